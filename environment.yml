@@ -15,7 +15,7 @@ dependencies:
   - nbconvert-core>=7.16
   - numpy>=2.0
   - pandas>=2.2.2
-  - pillow>=11.0
+  - pillow>=11.3
   - pillow-heif>=0.22
   - pooch>=1.8
   - psutil>=5.9
@@ -24,6 +24,7 @@ dependencies:
   - scikit-learn>=1.6
   - scipy>=1.13
   - sympy>=1.13
+  - threadpoolctl>=3.5
   - tifffile>=2024.8.30
   - tqdm>=4.66
   - pip

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .selection import choose_n_clusters
     from .widgets import explore
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "METHODS",

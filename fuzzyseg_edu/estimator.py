@@ -5,26 +5,34 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn import exceptions
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
-from .api import cluster
 from .arrays import Floats, Integers
 from .core import equations as eq
+from .core.outcome import ConvergenceWarning
 from .core.samples import Samples
-from .inputs import table_data
+from .fitting import fit, warn_of_failure
+from .inputs import table_data, whole_number
 from .methods.plain import distance_cost, fcm, sweep
+
+
+class EstimatorWarning(ConvergenceWarning, exceptions.ConvergenceWarning):
+    """A convergence warning that either library's filter catches."""
 
 
 class FuzzyCMeans(ClusterMixin, BaseEstimator):
     """Fuzzy c-means for pipelines and model selection.
 
     The arguments are those of :func:`segment` and :func:`methods.fcm <fuzzyseg_edu.methods.fcm>`;
-    ``random_state`` is ``rng``.
+    ``random_state`` is ``rng``, except that None draws from NumPy's global generator, as it does
+    throughout scikit-learn.
 
     Attributes:
         cluster_centers_: (c, p) centres, ordered by the mean of their features.
         labels_: (n,) labels of the training samples.
+        m_: The fuzzifier that was used.
         objective_: The final J.
         n_iter_: How many iterations ran.
         converged_: False if the iterations ran out, centres merged or a cluster is empty.
@@ -34,7 +42,7 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         self,
         n_clusters: int = 3,
         *,
-        m: float = 2.0,
+        m: float | None = None,
         init: str | ArrayLike | None = None,
         max_iter: int = 1000,
         tol: float = 1e-5,
@@ -49,24 +57,20 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: None = None, sample_weight: ArrayLike | None = None) -> Self:
         """Find the centres of an (n, p) table."""
-        seed = self.random_state
-        result = cluster(
-            validate_data(self, X, ensure_all_finite=False),  # cluster says where a NaN is
-            self.n_clusters,
-            fcm(self.m),
-            mask=~np.ma.getmaskarray(np.ma.asarray(X)).any(axis=1) if np.ma.is_masked(X) else None,
-            sample_weight=sample_weight,
-            init=self.init,
-            max_iter=self.max_iter,
-            tol=self.tol,
-            rng=seed.randint(2**31 - 1) if isinstance(seed, np.random.RandomState) else seed,
-        )
+        rows = validate_data(self, X, ensure_all_finite=False)  # table_data says where a NaN is
+        mask = ~np.ma.getmaskarray(np.ma.asarray(X)).any(axis=1) if np.ma.is_masked(X) else None
+        data, seed = table_data(rows, mask, sample_weight), self.random_state
+        if isinstance(seed, np.random.RandomState | None):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        c = whole_number(self.n_clusters, "n_clusters", 1)
+        result = fit(data, c, fcm(self.m), self.init, self.max_iter, self.tol, seed, progress=False)
+        warn_of_failure(result, EstimatorWarning)
         self.cluster_centers_ = result.centers
         self.labels_ = result.labels
         self.objective_ = result.objective
         self.n_iter_ = result.n_iter
         self.converged_ = result.converged
-        self._fitted_m: float = result.method.options["m"]
+        self.m_ = result.method.m
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -80,11 +84,11 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
     def score(self, X: ArrayLike, y: None = None, sample_weight: ArrayLike | None = None) -> float:
         """Minus the objective of X at the fitted centres, so that higher is better."""
         samples = self._samples(X, sample_weight)
-        return -float(sweep(samples, self.cluster_centers_, self._fitted_m).objective)
+        return -float(sweep(samples, self.cluster_centers_, self.m_).objective)
 
     def _memberships(self, X: ArrayLike) -> Iterator[Floats]:
         for block in self._samples(X).blocks(len(self.cluster_centers_)):
-            yield eq.memberships(distance_cost(block, self.cluster_centers_), self._fitted_m)
+            yield eq.memberships(distance_cost(block, self.cluster_centers_), self.m_)
 
     def _samples(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> Samples:
         check_is_fitted(self)

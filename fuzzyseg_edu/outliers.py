@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
 from . import inputs
-from .api import Seed, cluster
+from .api import cluster
 from .arrays import Floats, Integers
 from .core.samples import distinct_samples
+from .fitting import Seed
 from .inputs import ChannelAxis, Data, Image
 
 MOST_PAIRS = 100_000_000

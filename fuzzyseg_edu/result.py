@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import prod
 from typing import Any, cast
 
 import numpy as np
@@ -15,7 +14,15 @@ from .core.method import Method
 from .core.outcome import FAILURES, label_image, sample_labels
 from .core.samples import Samples
 from .features.colors import ColorSpace
-from .inputs import ChannelAxis, Data, Image, check_memory, image_data, table_data
+from .inputs import (
+    ChannelAxis,
+    Data,
+    Image,
+    check_memory,
+    image_data,
+    table_data,
+    without_wild_pixels,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,10 +37,13 @@ class Result:
         history: The centres and the objective after every iteration.
         details: The method's own record.
         method: The method, with its options.
-        data: The checked input. It refers to the caller's array, and serves only for pictures.
+        data: The checked input, which serves only for pictures. It refers to the caller's array,
+            unless that has wild pixels.
         samples: The weighted samples that were clustered.
         order: Cluster i was cluster ``order[i]`` during the run, as it is in the history's notes.
         settings: The colour space, start, limit, tolerance and seed of the run.
+        lowered_m: Whether no m was given, and the centres collapsed at 2, so that a lower one was
+            used. It is ``method.m``.
     """
 
     labels: Integers
@@ -49,6 +59,7 @@ class Result:
     settings: Mapping[str, Any]
     _state: State
     _space: ColorSpace | None
+    lowered_m: bool = False
 
     @property
     def n_clusters(self) -> int:
@@ -59,6 +70,11 @@ class Result:
     def n_iter(self) -> int:
         """How many iterations ran."""
         return len(self.history) - 1
+
+    @property
+    def n_wild(self) -> int:
+        """How many isolated wild pixels were given their neighbours' value before the run."""
+        return self.data.n_wild
 
     @property
     def converged(self) -> bool:
@@ -102,11 +118,11 @@ class Result:
             data = table_data(cast(ArrayLike, image), mask)
         else:
             data = image_data(image, mask, channel_axis)
-        _check_alike(self.data, data)
-        needed = self.method.footprint.of_image(
-            prod(data.shape), self.centers.shape[1], len(self.order)
-        )
-        check_memory(needed, "Applying the result", "Apply it to one tile at a time.")
+        mended = without_wild_pixels(data)
+        _check_alike(without_wild_pixels(self.data), mended)
+        data = mended if self.settings["init"] is None else data
+        way_out = "Apply it to one tile at a time."
+        self.method.footprint.check(data, self.n_clusters, "Applying the result", way_out)
         seen = data if self._space is None else self._space.apply(data)
         samples, state = self.method.transfer(self.samples, self._state, seen)
         labels = sample_labels(self.method, samples, state, self.order)
@@ -125,14 +141,17 @@ class Result:
     def describe(self) -> str:
         """One line on the method and how its run ended."""
         opening = f"{self.method!r}, c = {self.n_clusters}: J = {self.objective:.6g}"
+        remarks = "; m was lowered, since the centres collapsed at 2" * self.lowered_m
+        if self.n_wild:
+            remarks += f"; {self.n_wild} wild pixel{'s' * (self.n_wild != 1)} replaced"
         if self.stop_reason == "applied":
-            return f"{opening}, with centres that were fitted earlier"
+            return f"{opening}, with centres that were fitted earlier{remarks}"
         ending = "converged" if self.converged else f"not converged ({self.stop_reason})"
         if self.converged and self.stop_reason != "tolerance":
             ending = f"stopped by its {self.stop_reason}"
         unchanged = ", so its start is returned unchanged" * (self.converged and not self.n_iter)
         count = f"{self.n_iter} iteration{'s' * (self.n_iter != 1)}"
-        return f"{opening}, {ending} after {count}{unchanged}"
+        return f"{opening}, {ending} after {count}{unchanged}{remarks}"
 
     def __repr__(self) -> str:
         return f"<Result of shape {self.labels.shape}, {self.describe()}>"

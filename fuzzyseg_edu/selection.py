@@ -1,26 +1,23 @@
 """Choose the number of clusters, by fitting each and comparing validity indices."""
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import cast
+from dataclasses import dataclass
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import api, inputs
+from . import inputs
 from .arrays import Floats, Integers, view
 from .core.method import Method
-from .core.outcome import ConvergenceWarning
-from .core.samples import Samples
-from .features.colors import in_color_space
-from .inputs import ChannelAxis, Data, Image
+from .fitting import Seed, check_room, fit, model_input, prepare, resolve, warn_of_failure
+from .inputs import ChannelAxis, Image
 from .metrics import validity
 from .result import Result
 
 INDICES = {**validity.HIGHER_IS_BETTER, "WSJ": False}
 PREVIEW_SIDE = 256
+FIRST_COUNTS, FURTHER_COUNTS, MOST_CLUSTERS = range(2, 9), 4, 32
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,7 +64,7 @@ class Choice:
 
 def choose_n_clusters(
     image: ArrayLike | Image,
-    counts: Iterable[int] = range(2, 9),
+    counts: Iterable[int] | None = None,
     method: str | Method = "fcm",
     index: str = "PBM",
     *,
@@ -79,17 +76,19 @@ def choose_n_clusters(
     init: str | None = None,
     max_iter: int | None = None,
     tol: float | None = None,
-    rng: api.Seed = 0,
+    rng: Seed = 0,
     progress: bool = False,
 ) -> Choice:
     """Segment with each number of clusters, and keep the one that a validity index likes best.
 
     No index can tell that there are no clusters, and on a photograph there may be no right answer.
     The SAPSOFCM paper's procedure is ``choose_n_clusters(image, range(2, 16), "sapsofcm", "WSJ")``.
+    If no m was given and some fits need a lower one, all are compared at the lowest.
     Arguments that are not listed here are those of :func:`segment`.
 
     Args:
-        counts: The numbers of clusters to try, from 2 up.
+        counts: The numbers of clusters to try, from 2 up. By default 2 to 8, and then four more
+            at a time while the best is the last, up to 32.
         index: ``"partition coefficient"``, ``"partition entropy"``, ``"Xie-Beni"``,
             ``"Fukuyama-Sugeno"``, ``"PBM"`` or ``"WSJ"``. The default was right most often over
             varied scenes and methods. It finds too many under uneven light, and where
@@ -99,6 +98,7 @@ def choose_n_clusters(
     """
     if index not in tuple(INDICES):
         raise ValueError(f"index must be one of {', '.join(INDICES)}, not {index!r}.")
+    is_open, counts = counts is None, FIRST_COUNTS if counts is None else counts
     if not isinstance(counts, Iterable):
         raise ValueError(f"counts must list the numbers to try, as range(2, 9), not {counts!r}.")
     if not (asked := sorted({inputs.whole_number(c, "Each of counts", 2) for c in counts})):
@@ -111,47 +111,66 @@ def choose_n_clusters(
     else:
         data = inputs.image_data(image, mask, channel_axis, sample_weight)
 
-    method = api.resolve(method)
-    data = in_color_space(data, color_space, method.options.get("value_range"))
-    samples = api.prepare(data, method, asked[-1])
-    available = np.count_nonzero((samples.distinct or samples).w)
-    if available < 2:
+    method = resolve(method)
+    data = model_input(data, asked[0], method, color_space, init)
+    check_room(data, method, asked[-1])
+    samples = prepare(data, method, asked[0])
+    if (available := samples.n_distinct) < 2:
         raise ValueError("All the samples have the same value, so there are no clusters to count.")
-    prepared = replace(
-        method,
-        prepare=partial(_ready, samples=samples),
-        footprint=method.footprint._replace(pixel=0, value=0, membership=0),
-    )
     # One seed serves every fit, so that the winner can be fitted again and need not be stored.
     seed = int(rng.integers(2**63)) if isinstance(rng, np.random.Generator) else rng
-    fit = partial(api.fit, data, method=prepared, init=init, max_iter=max_iter, tol=tol, rng=seed)
 
-    rows, terms, previews = {}, [], []
-    for c in [c for c in asked if c <= available] or asked[:1]:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            result = fit(c, progress=progress)
-        if result.stop_reason not in ("merged", "empty"):
-            rows[c] = validity.validity_indices(result)
-            terms.append(validity.wsj_terms(result))
-            if not table:
-                previews.append(result.labels[view(data.shape, PREVIEW_SIDE)].copy())
-        del result  # before the next fit
-    if not rows:
+    def run(c: int, method: Method) -> Result:
+        return fit(data, c, method, init, max_iter, tol, seed, progress, samples)
+
+    tried = [c for c in asked if c <= available] or asked[:1]
+    trials = {c: _trial(run(c, method)) for c in tried}
+    while True:
+        # An index has no meaning across different values of m.
+        crispest = min((trial.method for trial in trials.values()), key=lambda one: one.m)
+        trials |= {c: _trial(run(c, crispest)) for c in trials if trials[c].method.m != crispest.m}
+        sound = {c: trial for c, trial in trials.items() if trial.indices}
+        curves = _curves(sound, available)
+        best, last = best_counts(tuple(sound), curves)[index], max(trials)
+        further = range(last + 1, min(last + FURTHER_COUNTS, available, MOST_CLUSTERS) + 1)
+        if not (is_open and best == last and further):
+            break
+        check_room(data, method, further[-1])
+        trials |= {c: _trial(run(c, crispest)) for c in further}
+    previews = tuple(trial.preview for trial in sound.values() if trial.preview is not None)
+    return Choice(warn_of_failure(run(best, method)), index, tuple(sound), curves, previews)
+
+
+class _Trial(NamedTuple):
+    """What is kept of one fit. It has no indices if its centres merged or a cluster is empty."""
+
+    method: Method
+    indices: Mapping[str, float]
+    wsj_terms: tuple[float, float] | None = None
+    preview: Integers | None = None
+
+
+def _trial(result: Result) -> _Trial:
+    if result.stop_reason in ("merged", "empty"):
+        return _Trial(result.method, {})
+    labels = result.labels
+    preview = labels[view(labels.shape, PREVIEW_SIDE)].copy() if labels.ndim > 1 else None
+    return _Trial(
+        result.method, validity.validity_indices(result), validity.wsj_terms(result), preview
+    )
+
+
+def _curves(sound: Mapping[int, _Trial], available: int) -> dict[str, Floats]:
+    if not sound:
         raise ValueError(
             "Every fit had merged centres or an empty cluster, so there is nothing to choose from. "
             "Lower the fuzzifier m, unless the data has no clusters at all."
         )
-
-    curves = {name: np.array([row[name] for row in rows.values()]) for name in rows[min(rows)]}
-    scat, sep = np.transpose(terms)
+    rows = [trial.indices for trial in sound.values()]
+    curves = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    scat, sep = np.array([trial.wsj_terms for trial in sound.values()]).T
     # If every sample has a centre, one more centre would coincide with another.
-    curves["WSJ"] = scat if max(rows) == available else validity.wsj(scat, sep)
-    best = fit(best_counts(tuple(rows), curves)[index], progress=progress)
-    return Choice(replace(best, method=method), index, tuple(rows), curves, tuple(previews))
-
-
-def _ready(data: Data, samples: Samples) -> Samples:
-    return samples
+    return curves | {"WSJ": scat if max(sound) == available else validity.wsj(scat, sep)}
 
 
 def best_counts(counts: Sequence[int], curves: Mapping[str, Floats]) -> dict[str, int]:

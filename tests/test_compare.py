@@ -2,6 +2,8 @@
 
 import importlib
 import sys
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from io import StringIO
 
 import joblib
@@ -9,8 +11,9 @@ import numpy as np
 import pandas as pd
 import PIL.Image
 import pytest
-from scipy.ndimage import gaussian_filter
 from scipy.stats import ttest_rel
+from skimage.filters import threshold_multiotsu
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import fuzzyseg_edu as fz
 from fuzzyseg_edu.cli import main
@@ -248,8 +251,8 @@ def test_the_command(folder, capsys):
     assert len(pd.read_csv(folder / "out/runs.csv")) == 3 * 3 * 2 * 2
     assert len(list((folder / "out").iterdir())) == 4
     assert main(command) == 1
-    assert main([*command, "--overwrite", "-c", "9"]) == 1
-    assert "Multi-Otsu" in capsys.readouterr().err
+    assert main([*command, "--overwrite", "-c", "300"]) == 1
+    assert "otsu failed on a" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -298,6 +301,105 @@ def test_masks_that_would_mislead(folder):
     PIL.Image.fromarray(disc).save(folder / "masks/a.png")
     with pytest.raises(ValueError, match="one class"):
         fz.compare(["fcm"], fz.load_cases(folder, ignore=255))
-    PIL.Image.fromarray(gaussian_filter(disc, 0.6)).save(folder / "masks/a.png")
-    with pytest.raises(ValueError, match="soft edges"):
-        fz.load_cases(folder)
+
+
+def test_the_summary_shows_c(folder, capsys):
+    assert main(["compare", str(folder), "-m", "fcm", "--no-cache"]) == 0
+    assert "fcm 3 to 4" in capsys.readouterr().out
+
+
+def test_ignored_pixels_are_clustered_and_those_outside_are_not(tmp_path, capsys):
+    truth = np.repeat(np.arange(4, dtype=np.uint8), [20, 6, 7, 7]) * np.ones((40, 1), np.uint8)
+    image = fz.datasets.gaussian_noise(np.array([0, 140, 180, 220], dtype=np.uint8)[truth], 3)
+    for name, pixels in (("images", image), ("masks", truth)):
+        (tmp_path / name).mkdir()
+        PIL.Image.fromarray(pixels).save(tmp_path / name / "head.png")
+    ignored, outside = (
+        fz.compare(["fcm"], fz.load_cases(tmp_path, **{way: 0})).iloc[0]
+        for way in ("ignore", "outside")
+    )
+    assert (ignored["c"], ignored["unscored_clusters"], ignored["accuracy"] < 0.9) == (3, 1, True)
+    assert (outside["c"], outside["unscored_clusters"], outside["accuracy"]) == (3, 0, 1)
+    for flag in ("--ignore", "--outside"):
+        assert main(["compare", str(tmp_path), "-m", "fcm", flag, "0"]) == 0
+        assert ("give --outside" in capsys.readouterr().err) == (flag == "--ignore")
+
+
+@pytest.mark.parametrize("name", ["summary.csv", "runs.csv", "summary.tex", "gains.png"])
+def test_the_command_keeps_other_peoples_tables(folder, capsys, name):
+    (folder / name).write_text("mine")
+    assert main(["compare", str(folder), "-m", "fcm", "-o", str(folder), "--overwrite"]) == 1
+    assert "did not write it" in capsys.readouterr().err
+    assert (folder / name).read_text() == "mine"
+
+
+def test_a_function_gets_c_wherever_it_can_take_it():
+    seen = []
+
+    def note(image, *values):
+        seen.append(values)
+        return np.zeros(image.shape, dtype=int)
+
+    functions = [
+        lambda image, k=2: note(image, k),
+        lambda image, classes=None: note(image, classes),
+        lambda image, window=5, n_clusters=2: note(image, window, n_clusters),
+        lambda image, c, /: note(image, c),
+        lambda image, *, c: note(image, c),
+        lambda image, sigma=1.5: note(image, sigma),
+    ]
+    fz.compare(dict(enumerate(functions)), [CASES["scene 0"]], cache=False)
+    assert seen == [(3,), (3,), (5, 3), (3,), (3,), (1.5,)]
+
+
+@pytest.mark.parametrize("axis", [None, 0, -1])
+def test_the_truth_tells_volumes_from_bands(axis):
+    scene = CASES["scene 0"]
+    image = np.stack([scene.image] * 6, axis=axis or 0)
+    truth = np.stack([scene.truth] * 6) if axis is None else scene.truth
+    table = fz.compare(["fcm", "flicm", "otsu", "kmeans", "median_fcm"], [(image, truth)])
+    assert table["accuracy"].min() > 0.95
+
+
+@pytest.mark.parametrize("content", ["[]", "null", "{}", "3", '{"accuracy": "high"}', "{"])
+def test_a_damaged_cache_is_not_believed(tmp_path, content):
+    first = fz.compare(["fcm"], CASES)
+    for file in (tmp_path / "cache").rglob("*.json"):
+        file.write_text(content)
+    again = fz.compare(["fcm"], CASES)
+    assert outcomes(again).equals(outcomes(first))
+    assert not again["cached"].any()
+
+
+def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path):
+    (tmp_path / "file").touch()
+    assert fz.compare(["fcm"], CASES, cache=tmp_path / "file" / "runs")["accuracy"].min() > 0.9
+
+
+def test_threads_leave_the_process_as_it_was():
+    def state():
+        return list(warnings.filters), [pool["num_threads"] for pool in threadpool_info()]
+
+    fz.compare(["kmeans"], CASES, cache=False)  # which loads its libraries
+    with threadpool_limits(2):
+        before = state()
+        with joblib.parallel_config(backend="threading"):
+            fz.compare(["fcm", "flicm", "kmeans"], CASES, range(6), n_jobs=2, cache=False)
+        assert state() == before
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda c: fz.segment(CASES["scene 2"].image, c), [2, 3, 4] * 8))
+        assert state() == before
+
+
+@pytest.mark.parametrize("noise", [0, 3])
+def test_otsu_finds_classes_that_share_an_even_bin(noise):
+    truth = np.arange(900).reshape(30, 30) // 300
+    image = np.array([0, 100, 60000])[truth] + np.random.default_rng(0).normal(0, noise, (30, 30))
+    assert (BASELINES["otsu"](image, 3, None, None) == truth).all()
+
+
+@pytest.mark.parametrize("c", [2, 3, 4])
+def test_otsu_agrees_with_scikit_image_on_eight_bits(c):
+    camera = fz.datasets.photo("camera")
+    expected = np.digitize(camera, threshold_multiotsu(camera, c), right=True)
+    assert (BASELINES["otsu"](camera, c, None, None) == expected).all()

@@ -2,11 +2,13 @@
 
 import ast
 import builtins
+import errno
 import json
 import re
 import symtable
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import jupytext
 import nbformat
@@ -207,13 +209,75 @@ def test_students_copies_never_join_full_ones(small_book, capsys, place, older):
     assert list(Path("course").rglob("*.ipynb")) == [left]
 
 
-def test_full_copies_never_join_students_ones(small_book, capsys):
+def test_full_copies_never_join_students_ones(small_book):
     _, second = write_course(Path("course"), student=True)
-    assert main(["lab", "--no-launch"]) == 0  # which only opens them
     second.unlink()
-    assert main(["lab", "--no-launch"]) == 1
-    assert "add --student" in capsys.readouterr().err
-    assert not second.exists()
+    assert main(["lab", "--no-launch"]) == 0
+    assert nbformat.read(second, 4).metadata["fuzzyseg_edu"]["student"]
+
+
+@pytest.fixture
+def launches(monkeypatch):
+    """Each start of JupyterLab, as (the words after ours, folder, environment)."""
+    calls = []
+
+    def start(command, cwd, env):
+        calls.append((command[4:], cwd, env))
+        return SimpleNamespace(wait=lambda: 0)
+
+    monkeypatch.setattr("subprocess.Popen", start)
+    return calls
+
+
+def test_lab_inside_a_handout_opens_that_work(small_book, monkeypatch, launches):
+    first, _ = write_course(Path("handout"), student=True)
+    monkeypatch.chdir("handout")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert main(["lab"]) == 0
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert launches[0][:2] == ([first.name], Path())
+    assert main(["lab", "--student", "--no-launch"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "passed"),
+    [
+        ("--port 9000 here", ["--port=9000"]),
+        ("--allow-root --no-browser here --student", ["--allow-root", "--no-browser"]),
+        ("here --ip=127.0.0.1 --ServerApp.port 9", ["--ip=127.0.0.1", "--ServerApp.port=9"]),
+    ],
+)
+def test_jupyterlabs_options_reach_it(small_book, monkeypatch, words, passed, request):
+    pytest.importorskip("jupyterlab.labapp")
+    launches = request.getfixturevalue("launches")
+    monkeypatch.setenv("MPLBACKEND", "Agg")
+    assert main(["lab", *words.split()]) == 0
+    ((options, folder, environment),) = launches
+    assert (options[:-1], folder, "MPLBACKEND" in environment) == (passed, Path("here"), False)
+
+
+def test_a_misspelt_student_writes_no_solutions(small_book):
+    with pytest.raises(SystemExit):
+        main(["lab", "--studnet"])
+    assert not Path("course").exists()
+
+
+def test_a_full_disk_leaves_no_half_notebook(small_book, monkeypatch, capsys):
+    def fill_up(notebook, path):
+        Path(path).write_text('{"cells": [')
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(nbformat, "write", fill_up)
+        assert main(["lab", "--no-launch"]) == 1
+    assert not list(Path("course").iterdir())
+    first, _ = write_course(Path("course"))
+    first.write_text(first.read_text()[:99])  # as version 0.1.0 could leave it
+    assert main(["lab", "--no-launch"]) == 0
+    assert f"{first} is damaged" in capsys.readouterr().err
+
+
+EARLIER = "<title>paper-x</title>"
 
 
 @pytest.fixture
@@ -234,7 +298,7 @@ def test_rerun_uses_this_interpreter_and_the_readers_pictures(paper, capsys, mon
     Path("kernels/python3").mkdir(parents=True)
     Path("kernels/python3/kernel.json").write_text('{"argv": ["false"], "language": "python"}')
     monkeypatch.setenv("JUPYTER_PATH", str(Path.cwd()))
-    Path("x.html").write_text("earlier")
+    Path("x.html").write_text(EARLIER)
     assert main(["rerun", "x", "pictures", "--overwrite"]) == 0
     assert "[2/2] Trial" in capsys.readouterr().out
     printed = nbformat.read("x.ipynb", 4).cells[-1].outputs[0].text.splitlines()
@@ -252,7 +316,7 @@ def test_rerun_uses_this_interpreter_and_the_readers_pictures(paper, capsys, mon
         (["x", "missing.png"], "missing.png"),
         (["x", "pictures", "broken.png"], "broken.png"),
         (["x", "done"], "holds no pictures"),
-        (["x", "-o", "done"], "--overwrite"),
+        (["x", "-o", "done", "--overwrite"], "did not write it"),
         (["x", "-o", "broken.png"], "is a file"),
     ],
 )
@@ -273,11 +337,11 @@ def test_rerun_refuses_before_it_starts(paper, capsys, arguments, cause):
 )
 def test_a_failed_rerun_says_why_in_one_line_and_keeps_the_last(paper, capfd, code, cause):
     paper(code)
-    Path("x.html").write_text("earlier")
+    Path("x.html").write_text(EARLIER)
     assert main(["rerun", "x", "--overwrite"]) == 1
     (line,) = capfd.readouterr().err.splitlines()
     assert cause in line
-    assert Path("x.html").read_text() == "earlier"
+    assert Path("x.html").read_text() == EARLIER
 
 
 def test_a_real_paper_reruns_on_a_picture(tmp_path, grey):
@@ -286,3 +350,10 @@ def test_a_real_paper_reruns_on_a_picture(tmp_path, grey):
     notebook = nbformat.read(tmp_path / "a/b/n-fcm.ipynb", 4)
     assert "mine" in str([cell.get("outputs") for cell in notebook.cells])
     assert "data:image/" in (tmp_path / "a/b/n-fcm.html").read_text(encoding="utf-8")
+
+
+def test_a_rerun_has_figures_under_any_backend_and_replaces_only_when_asked(paper, monkeypatch):
+    paper("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()")
+    monkeypatch.setenv("MPLBACKEND", "Agg")
+    assert [main(["rerun", "x", *flag]) for flag in ([], [], ["--overwrite"])] == [0, 1, 0]
+    assert "image/png" in nbformat.read("x.ipynb", 4).cells[-1].outputs[0].data

@@ -25,14 +25,14 @@ def test_centres_that_start_at_the_mean_are_not_taken_for_converged():
     assert_allclose(huddled.centers, fz.segment(camera, 3).centers, atol=0.01)
 
 
-def test_collapse_in_high_dimensions_is_reported_with_its_cure():
+def test_collapse_with_a_given_m_is_reported_with_its_cure():
     digits = load_digits().data
-    with pytest.warns(fz.ConvergenceWarning, match=r"merged.*Lower the fuzzifier m \(try 1\.1"):
-        collapsed = fz.cluster(digits, 10)
+    with pytest.warns(fz.ConvergenceWarning, match=r"merged.*lower it or leave it out"):
+        collapsed = fz.cluster(digits, 10, fz.methods.fcm(2))
     assert_allclose(collapsed.memberships, 0.1, atol=1e-6)
     assert (collapsed.converged, collapsed.stop_reason) == (False, "merged")
     assert "merged" in repr(collapsed)
-    assert fz.cluster(digits, 10, fz.methods.fcm(1.1)).converged
+    assert fz.cluster(digits, 10).converged
 
 
 def test_the_default_start_finds_the_cell():
@@ -58,7 +58,7 @@ def test_m_close_to_one_does_not_overflow():
     assert_allclose(fz.cluster([0, 10, 245, 255], 2, fz.methods.fcm(1.01)).centers, [[5], [250]])
 
 
-@pytest.mark.parametrize("m", [1, 0.5, 0, -2, np.nan, np.inf, "2", None])
+@pytest.mark.parametrize("m", [1, 0.5, 0, -2, np.nan, np.inf, "2"])
 def test_a_bad_m_is_named(m):
     with pytest.raises(ValueError, match="fuzzifier m"):
         fz.methods.fcm(m)

@@ -14,6 +14,7 @@ LAYERS = [
     {"core", "pictures"},
     {"features"},
     {"methods", "result"},
+    {"fitting"},
     {"api", "io", "metrics"},
     {"datasets", "estimator", "outliers", "plots", "display", "selection"},
     {"comparison", "exercises", "course"},

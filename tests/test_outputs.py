@@ -1,10 +1,7 @@
-"""Colour spaces, applying a result, saving it, and running short of memory."""
+"""Colour spaces, applying a result, and saving it."""
 
 import json
 import pickle
-import subprocess
-import sys
-import tracemalloc
 
 import numpy as np
 import PIL.Image
@@ -15,7 +12,6 @@ from skimage.color import rgb2lab
 from sklearn.datasets import load_iris
 
 import fuzzyseg_edu as fz
-from fuzzyseg_edu.inputs import memory
 from fuzzyseg_edu.io import outputs
 
 APPLICABLE = [name for name, make in fz.METHODS.items() if make().transfer]
@@ -169,61 +165,6 @@ def test_a_volume_is_saved_whole(tmp_path, grey):
     labels, _, first, *_ = fz.save(result, tmp_path / "a")
     assert_array_equal(fz.read_labels(labels), result.labels)
     assert_allclose(tifffile.imread(first), result.memberships[0], atol=1e-7)
-
-
-def test_a_job_that_cannot_fit_is_refused(monkeypatch):
-    image = np.tile(fz.datasets.photo("camera"), (4, 4))
-    result = fz.segment(image, 4)
-    monkeypatch.setattr(memory, "free_bytes", lambda: 1e8)
-    with pytest.raises(
-        MemoryError, match=r"flicm .* needs about 0\.\d+ GB .* 0\.1 GB is free\. Crop"
-    ):
-        fz.segment(image, 4, "flicm")
-    with pytest.raises(MemoryError, match="one at a time"):
-        _ = result.memberships
-
-
-@pytest.mark.parametrize("name", fz.METHODS)
-def test_footprints_are_near_the_truth(name, monkeypatch):
-    image = np.tile(fz.datasets.photo("coffee")[::2, ::2] // 8, (3, 3, 1))
-    monkeypatch.setattr(fz.features.superpixels, "MOST_RADII", 2)
-    fz.segment(image[:99, :99], 2, name, max_iter=0, tol=0)
-    tracemalloc.start()
-    result = fz.segment(image, 4, name, max_iter=1, tol=0)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert 0.6 < result.method.footprint.of_image(image.size / 3, 3, 4) / peak < 1.4
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the cap is set by Linux's own call")
-def test_refusals_are_quick_under_a_cap(tmp_path):
-    PIL.Image.new("1", (13_000, 13_000)).save(tmp_path / "huge.png")
-    PIL.Image.fromarray(np.tile(np.eye(50, dtype=bool), (120, 120))).save(tmp_path / "large.png")
-    tifffile.imwrite(
-        tmp_path / "bands.tif",
-        shape=(200, 4000, 4000),
-        dtype="u2",
-        photometric="minisblack",
-        planarconfig="separate",
-    )
-    (tmp_path / "empty.heic").touch()
-    (tmp_path / "text.jpg").write_text("not a picture")
-    program = (
-        "import resource as r, sys; from fuzzyseg_edu.cli import main; "
-        "r.setrlimit(r.RLIMIT_AS, (2**31,) * 2); r.setrlimit(r.RLIMIT_CPU, (20, 20)); "
-        "sys.exit(main(['segment', '.', '-c', '2', '-m', 'flicm']))"
-    )
-    ran = subprocess.run(
-        [sys.executable, "-c", program],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-        env={"OMP_NUM_THREADS": "1"},
-    )
-    causes = ("6.4 GB", "no image", "exceeds the limit", "flicm with c = 2", "no image", "5 of 5")
-    assert ran.returncode == 1
-    for line, cause in zip(ran.stderr.splitlines(), causes, strict=True):
-        assert cause in line
 
 
 def test_a_brighter_image_keeps_its_hues_in_lab():

@@ -15,6 +15,7 @@ from fuzzyseg_edu import metrics
 from fuzzyseg_edu.cli import main
 from fuzzyseg_edu.core import equations as eq
 
+NOISE = np.random.default_rng(0).normal(size=(200, 40))
 FIVE = fz.datasets.five_regions(48, noise=3).image
 
 
@@ -94,7 +95,7 @@ def test_tables_and_generators():
         ({"counts": [1, 2]}, "at least 2"),
         ({"index": "silhouette"}, "one of partition"),
         ({"init": [1, 2]}, "name a start"),
-        ({"image": np.random.default_rng(0).normal(size=(200, 40)), "table": True}, "merged"),
+        ({"image": NOISE, "table": True, "method": fz.methods.fcm(2)}, "merged"),
     ],
 )
 def test_refusals(arguments, message):

@@ -170,8 +170,8 @@ class TestOnSuperpixels:
     def test_refusals(self, colour, method):
         with pytest.raises(ValueError, match="2 clusters from 1 superpixel"):
             fz.segment(np.full((30, 30, 3), 0.1), 2, method)
-        with pytest.raises(ValueError, match=r"200 clusters from \d+ superpixels"):
-            fz.segment(colour, 200, method)
+        with pytest.raises(ValueError, match=r"3000 clusters from \d+ superpixels"):
+            fz.segment(colour, 3000, method)
         with pytest.raises(ValueError, match="not a volume"):
             fz.segment(colour, 2, method, channel_axis=None)
 

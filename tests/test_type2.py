@@ -184,7 +184,7 @@ def test_every_method_can_start_from_peaks(name):
 
 def test_peaks_find_the_moon_and_chance_does_not():
     scene = fz.datasets.moon()
-    for method in ("ait2ifcm", ait2ifcm(stop="centres"), "fcm"):
+    for method in ("ait2ifcm", ait2ifcm(stop="index"), "fcm"):
         labels = fz.segment(scene.image, 3, method, init="peaks").labels
         assert fz.metrics.accuracy(scene.truth, labels) == 1
     by_chance = [fz.segment(scene.image, 3, init="random", rng=seed) for seed in range(20)]
@@ -192,19 +192,19 @@ def test_peaks_find_the_moon_and_chance_does_not():
 
 
 def test_the_index_rule_returns_the_last_iterate_that_rose(colour):
-    stopped = fz.segment(colour, 4, "ait2ifcm")
+    stopped = fz.segment(colour, 4, ait2ifcm(stop="index"))
     longer = fz.segment(colour, 4, "ait2ifcm", max_iter=stopped.n_iter + 1, tol=0)
     rises = np.diff([note.f_api for note in longer.history.notes]) > 0
     assert rises.tolist() == [True] * stopped.n_iter + [False]
     assert (stopped.stop_reason, stopped.converged) == ("index", True)
     assert_array_equal(stopped.centers, longer.history.centers[-2])
     assert fz.explore(stopped).frames[-1].words.label == "refused"
-    assert fz.segment(colour, 4, ait2ifcm(stop="centres")).stop_reason == "tolerance"
+    assert fz.segment(colour, 4, "ait2ifcm").stop_reason == "tolerance"
 
 
 def test_an_unchanged_start_is_reported(berkeley):
     scene = fz.datasets.bsds500_classes(135069)
-    result = fz.segment(scene.image, 3, ait2ifcm(**EIGHT_BITS))
+    result = fz.segment(scene.image, 3, ait2ifcm(stop="index", **EIGHT_BITS))
     assert "start is returned unchanged" in result.describe()
     assert fz.metrics.accuracy(scene.truth, result.labels) == pytest.approx(0.993, abs=1e-3)
 

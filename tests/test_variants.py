@@ -204,3 +204,21 @@ def test_a_minimum_at_a_corner_passes():
 
     report = fz.check_method(variant("city blocks", cost, medians, options={"power": 1}))
     assert report, report
+
+
+def test_a_variant_that_reshapes_gets_the_pixels_in_order_or_is_refused(grey):
+    def with_picture(X, A, V):
+        return {"picture": X.reshape(grey.shape)}
+
+    method = fz.methods.variant("mine", eq.squared_distances, learn=with_picture)
+    noisy = grey + np.random.default_rng(0).random(grey.shape)
+    result = fz.segment(noisy, 3, method)
+    assert (result.details.extras["picture"] == noisy).all()
+    assert (result.labels == fz.segment(noisy, 3).labels).all()
+    with pytest.raises(ValueError, match="distinct values, and not the pixels"):
+        fz.segment(grey, 3, method)
+
+
+def test_check_method_says_what_it_takes():
+    with pytest.raises(ValueError, match=r"methods\.variant"):
+        fz.check_method(lambda image, c: image > 0)

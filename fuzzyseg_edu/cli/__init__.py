@@ -2,28 +2,36 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Sequence
 from inspect import getdoc
 from pathlib import Path
+from typing import Any
 
 from .. import __version__
-from ..api import NAMED_STARTS
 from ..features.colors import COLOR_SPACES
+from ..fitting import NAMED_STARTS
 from ..methods import METHODS
 from ..methods.options import as_text, defaults
-from .errors import EXPECTED, complain
+from .console import EXPECTED, complain, tolerant_console
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
-    args = _parser().parse_args(argv)
-    try:
-        return args.run(args)
-    except EXPECTED as error:
-        complain(error)
-        return 1
-    except KeyboardInterrupt:
-        return 130
+    with tolerant_console():
+        words, for_jupyter = list(sys.argv[1:] if argv is None else argv), list[str]()
+        if words[:1] == ["lab"]:
+            from ..course.lab import split_options
+
+            words, for_jupyter = split_options(words)
+        args = _parser().parse_args(words, argparse.Namespace(for_jupyter=for_jupyter))
+        try:
+            return args.run(args)
+        except EXPECTED as error:
+            complain(error)
+            return 1
+        except KeyboardInterrupt:
+            return 130
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -33,9 +41,16 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    lab = commands.add_parser("lab", help="open the course in JupyterLab")
+    lab = commands.add_parser(
+        "lab",
+        help="open the course in JupyterLab",
+        epilog="JupyterLab's options, such as --port 9000 or --allow-root, are passed on to it.",
+    )
     lab.add_argument(
-        "folder", nargs="?", type=Path, default="course", help="for the notebooks (default: course)"
+        "folder",
+        nargs="?",
+        type=Path,
+        help="for the notebooks (default: this one if it holds students' copies, or else course)",
     )
     lab.add_argument("--no-launch", action="store_true", help="only write the notebooks")
     lab.add_argument("--student", action="store_true", help="write copies without solutions")
@@ -70,6 +85,7 @@ def _parser() -> argparse.ArgumentParser:
         help="(default: rgb)",
     )
     add("--mask", type=Path, help="a picture that is black where pixels are to be left out")
+    add("--level", type=int, default=0, help="of a pyramid TIFF (default: 0, the full size)")
     add("--init", choices=NAMED_STARTS, help="the start (default: the method's own)")
     add("--max-iter", type=int, help="the most iterations (default: the method's own)")
     add("--tol", type=float, help="the change at which to stop (default: the method's own)")
@@ -86,7 +102,10 @@ def _parser() -> argparse.ArgumentParser:
     add("masks", type=Path, nargs="?", help="a folder of masks with the pictures' stems")
     add("-m", "--methods", nargs="+", required=True, help="such as fcm fcm_s1:alpha=1 kmeans")
     add("-c", "--clusters", type=int, help="(default: each mask's number of classes)")
-    add("--ignore", type=int, nargs="+", default=[], help="mask values that are not classes")
+    values: dict[str, Any] = {"type": _mask_value, "nargs": "+", "default": [], "metavar": "VALUE"}
+    add("--ignore", **values, help="mask values, as 255 or '#9b9b9b', that are not scored")
+    add("--outside", **values, help="mask values that are neither clustered nor scored")
+    add("--foreground", action="store_true", help="score every mask value but 0 as one class")
     add("--noise", nargs="+", help="such as none gaussian:10 salt_and_pepper:0.05 mixed:0.05")
     add("--seeds", type=int, default=1, help="how many (default: 1)")
     add("--budget", type=int, help="the most evaluations of an objective in one run")
@@ -112,13 +131,20 @@ def _count(text: str) -> int | None:
         raise argparse.ArgumentTypeError(f"give a whole number or auto, not {text!r}") from None
 
 
-def _lab(args: argparse.Namespace) -> int:
-    from ..course import launch, write_course
+def _mask_value(text: str) -> int | str:
+    return int(text) if text.removeprefix("-").isdecimal() else text
 
-    notebooks = write_course(args.folder, student=args.student)
+
+def _lab(args: argparse.Namespace) -> int:
+    from ..course import is_handout, is_whole, launch, write_course
+
+    folder = args.folder or Path("." if is_handout(Path()) else "course")
+    notebooks = write_course(folder, student=args.student)
     for path, is_new in notebooks.items():
         print(f"{'Wrote' if is_new else 'Kept your'} {path}")
-    return 0 if args.no_launch else launch(next(iter(notebooks)))
+        if not (is_new or is_whole(path)):
+            complain(f"{path} is damaged: move it away, and run this again for a fresh copy.")
+    return 0 if args.no_launch else launch(next(iter(notebooks)), args.for_jupyter)
 
 
 def _rerun(args: argparse.Namespace) -> int:

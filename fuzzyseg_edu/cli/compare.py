@@ -1,17 +1,20 @@
 """``fuzzyseg compare``."""
 
+import re
 from argparse import Namespace
+from pathlib import Path
 
 from ..comparison.baselines import BASELINES
 from ..comparison.cases import load_cases
 from ..comparison.runner import Contender, compare
 from ..comparison.table import checked_score
-from ..io.files import writing
+from ..io.files import check_replaceable, writing
 from ..methods import METHODS
 from ..methods.options import method_from_text
-from .errors import complain
+from .console import complain
 
 FILES = ("runs.csv", "summary.csv", "summary.tex", "gains.png")
+HEADINGS = re.compile(rb"method,case,noise,seed,c,|noise(,| & )method\1(c\1)?mean\1gain")
 
 
 def run(args: Namespace) -> int:
@@ -19,9 +22,9 @@ def run(args: Namespace) -> int:
     methods, score = {text: _contender(text) for text in args.methods}, checked_score(args.score)
     paths = [args.output / name for name in FILES] if args.output else []
     for path in paths:
-        if path.exists() and not args.overwrite:
-            raise FileExistsError(f"{path} exists: choose another folder, or pass --overwrite.")
-    cases = load_cases(args.images, args.masks, n_clusters=args.clusters, ignore=args.ignore)
+        check_replaceable(path, args.overwrite, _is_ours)
+    reading = {key: getattr(args, key) for key in ("ignore", "outside", "foreground")}
+    cases = load_cases(args.images, args.masks, n_clusters=args.clusters, **reading)
     options = {"budget": args.budget, "n_jobs": args.jobs, "cache": not args.no_cache}
     table = compare(methods, cases, range(args.seeds), args.noise, **options)
     summary = table.summary(score)
@@ -39,10 +42,21 @@ def run(args: Namespace) -> int:
         with writing(path, args.overwrite) as temporary:
             save(temporary)
         print(f"Wrote {path}")
+    if args.ignore and (count := (table["unscored_clusters"] > 0).sum()):
+        complain(
+            f"In {count} of {len(table)} runs a cluster lies wholly in ignored pixels, so a class "
+            "has none. To leave those pixels out, give --outside in place of --ignore."
+        )
     failures = table[table["error"] != ""].drop_duplicates(["method", "error"])
     for row in failures.itertuples():
         complain(f"{row.method} failed on {row.case}: {row.error}")
     return int(not failures.empty)
+
+
+def _is_ours(path: Path) -> bool:
+    """The tables are known by their first columns, and the plot by the runs that lie beside it."""
+    table = path.with_name(FILES[0]) if path.suffix == ".png" else path
+    return table.is_file() and bool(HEADINGS.search(table.read_bytes()[:200]))
 
 
 def _contender(text: str) -> Contender:

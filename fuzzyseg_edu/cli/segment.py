@@ -14,10 +14,11 @@ from ..api import segment
 from ..core.outcome import ConvergenceWarning
 from ..inputs import Image
 from ..io import folders
-from ..io.outputs import OUTPUTS, replaceable
+from ..io.outputs import check_names, output_paths
 from ..methods.options import method_from_text
 from ..result import Result
-from .errors import EXPECTED, complain
+from .classes import SharedClasses
+from .console import EXPECTED, complain
 
 LARGE = 2e6  # pixels, beyond which the command says what it is working on
 
@@ -40,7 +41,7 @@ def run(args: Namespace) -> int:
         print(f"Files passed over, as masks, outputs or of no known picture type: {skipped}")
     inputs = {path.resolve() for path in [*files, args.mask] if path is not None}
 
-    failures = 0
+    failures, classes = 0, SharedClasses()
     for at, (file, stem) in enumerate(
         zip(files, folders.output_stems(files, args.output), strict=True)
     ):
@@ -49,16 +50,17 @@ def run(args: Namespace) -> int:
         try:
             if file.is_dir():
                 raise FileNotFoundError(f"The folder {file} holds no pictures.")
-            for path in replaceable(stem, OUTPUTS if args.overwrite else kinds, args.overwrite):
-                if path.resolve() in inputs:
-                    raise FileExistsError(f"{path} is an input: choose another folder with -o.")
-            image = io.read_image(file)
+            image = io.read_image(file, level=args.level)
+            _check_outputs(
+                stem, output_paths(stem, kinds, image, args.clusters or 2), inputs, args.overwrite
+            )
             args.output.mkdir(parents=True, exist_ok=True)
             result = _fit(image, args, method=method, mask=mask)
+            result = result if args.clusters is None else classes.matched(result)
             files_used = {
                 "source": folders.source(file, args.output),
                 "mask": args.mask and args.mask.name,
-            }
+            } | ({"level": args.level} if args.level else {})
             result = replace(result, settings={**result.settings, **files_used})
             saved = io.save(result, stem, kinds, overwrite=args.overwrite)
         except EXPECTED as error:
@@ -70,6 +72,14 @@ def run(args: Namespace) -> int:
     if failures and len(files) > 1:
         complain(f"{failures} of {len(files)} pictures failed.")
     return int(failures > 0)
+
+
+def _check_outputs(stem: Path, paths: list[Path], inputs: set[Path], overwrite: bool) -> None:
+    """Refuse now what ``save`` would refuse after the run, and keep it from the inputs."""
+    for path in [*paths, *check_names(stem, [], overwrite)]:
+        if path.resolve() in inputs:
+            raise FileExistsError(f"{path} is an input: choose another folder with -o.")
+    check_names(stem, paths, overwrite)
 
 
 def _fit(image: Image, args: Namespace, **settings: Any) -> Result:

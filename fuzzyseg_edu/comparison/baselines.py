@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..api import segment
-from ..arrays import Booleans, Integers
+from ..arrays import Booleans, Floats, Integers
 from ..core.samples import distinct_samples
 from ..core.windows import on_grid, window_median
 from ..inputs import Data, Image, image_data
@@ -29,17 +29,39 @@ def kmeans(
 
 
 def otsu(image: Pixels, c: int, mask: Booleans | None, channel_axis: Axis) -> Integers:
-    """Multi-Otsu thresholds of the channels' mean. Its search limits it to 8 classes."""
-    from skimage.filters import threshold_multiotsu
+    """Multi-Otsu thresholds of the channels' mean: those that leave the least variance in classes.
 
-    if c > 8:
-        raise ValueError(f"Multi-Otsu would take too long for {c} classes.")
+    The usual 256 even bins would put several classes into one, if another lies far away. So each
+    value has a bin of its own, or else the bins are also cut where the pixels are dense.
+    """
     data = image_data(image, mask, channel_axis)
     grey = data.valid(data.values).mean(axis=1, dtype=float)
-    bins = 256 if c <= 4 else 64 if c <= 6 else 32
-    # Each threshold is the middle of the last bin of its class.
-    edges = threshold_multiotsu(grey, c, bins) + np.ptp(grey) / bins / 2
-    return data.spread_out(np.digitize(grey, edges))
+    levels, counts = np.unique(grey, return_counts=True)
+    if len(levels) < c:
+        raise ValueError(f"Cannot make {c} classes from {len(levels)} grey levels.")
+    firsts = np.arange(len(levels))
+    if len(levels) > (bins := max(256, c)):
+        even = np.linspace(levels[0], levels[-1], bins, endpoint=False)
+        firsts = np.union1d(levels.searchsorted(even), firsts[:: len(levels) // bins])
+    sums = np.add.reduceat([counts, counts * (levels - grey.mean())], firsts, axis=1)
+    return data.spread_out(np.digitize(grey, levels[firsts[_best_cuts(sums, c)]]))
+
+
+def _best_cuts(sums: Floats, c: int) -> list[int]:
+    """The first bin of every class but the darkest, from the bins' (2, n) counts and moments.
+
+    Dynamic programming finds the largest Σ moment² / count, the variance between the classes.
+    """
+    count, moment = (x - x[:, None] for x in np.pad(sums.cumsum(axis=1), [(0, 0), (1, 0)]))
+    gain = np.divide(moment**2, count, out=np.full(count.shape, -np.inf), where=count > 0)
+    best, starts = gain[0], list[Integers]()
+    for _ in range(c - 1):  # best[b] is for the bins before b, in one more class each time
+        totals = best[:, None] + gain
+        best, starts = totals.max(axis=0), [totals.argmax(axis=0), *starts]
+    cuts = [len(gain) - 1]
+    for start in starts:
+        cuts.insert(0, int(start[cuts[0]]))
+    return cuts[:-1]
 
 
 def median_fcm(

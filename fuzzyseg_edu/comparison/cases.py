@@ -1,8 +1,8 @@
 """Images with their truths, and ways to spoil them."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import datasets, io
-from ..arrays import Integers
-from ..core.samples import distinct_samples
-from ..inputs import Image, image_data, label_array, whole_number
-from ..io.files import FileName
-from ..io.folders import SUFFIXES
+from ..arrays import Booleans, Integers
+from ..datasets.downloads import berkeley_truths
+from ..inputs import ChannelAxis, Image, image_data, label_array, whole_number
+from ..io.files import SUFFIXES, FileName
+from .truths import Value, numbers_objects, read_truth
 
 Noise = Callable[[NDArray[Any], np.random.Generator], NDArray[Any]]
 
@@ -50,7 +50,8 @@ def checked_case(name: str, given: Any) -> tuple[Image, Integers, int]:
         given = Case(*given)
     if not (hasattr(given, "image") and hasattr(given, "truth")):
         raise ValueError(f"Case {name!r} must be a Case, a Scene or a pair (image, truth).")
-    data, truth = image_data(given.image), label_array(given.truth, f"The truth of {name!r}")
+    truth = label_array(given.truth, f"The truth of {name!r}")
+    data = image_data(given.image, channel_axis=_channel_axis(given.image, truth))
     if data.shape not in (truth.shape, truth.shape[1:]):
         raise ValueError(f"Case {name!r} has shape {data.shape}, but its truth {truth.shape}.")
     truths = truth.reshape(-1, *data.shape).astype(np.int64)
@@ -73,6 +74,16 @@ def checked_case(name: str, given: Any) -> tuple[Image, Integers, int]:
         data.values[..., 0] if is_grey else data.values, data.mask, None if is_grey else -1
     )
     return image, truths, whole_number(c, "n_clusters", 1)
+
+
+def _channel_axis(image: ArrayLike | Image, truth: Integers) -> ChannelAxis:
+    """The truth's shape tells a grey volume from an image of many bands, and where those are."""
+    shape = image.shape if isinstance(image, Image) else np.shape(image)
+    if getattr(image, "channel_axis", "auto") != "auto" or len(shape) < 3 or shape[-1] <= 4:
+        return "auto"
+    if shape in (truth.shape, truth.shape[1:]):
+        return None
+    return 0 if shape[1:] == truth.shape != shape[:-1] else -1
 
 
 def noises(given: Any) -> dict[str, Noise | None]:
@@ -112,71 +123,79 @@ def load_cases(
     masks: FileName | None = None,
     *,
     n_clusters: int | None = None,
-    ignore: ArrayLike = (),
+    ignore: Value | Iterable[Value] = (),
+    outside: Value | Iterable[Value] = (),
+    foreground: bool = False,
 ) -> dict[str, Case]:
     """Cases from a folder of pictures, and one of masks with the same stems.
 
-    A mask is a label image, or a lossless picture with a colour for each class. Transparent pixels
-    are ignored, unless there is only one colour: then they are the background. For several
-    labellers, put their masks in a folder with the picture's stem.
+    A mask is a label image, a picture with a colour for each class, or one of Berkeley's ``.mat``
+    files. Soft edges and stray pixels make no classes. Transparent and nodata pixels are ignored,
+    unless there is only one colour: then they are the background. For several labellers, put
+    their masks in a folder with the picture's stem.
 
     Args:
         images: The pictures' folder; or, if given alone, one that holds ``images`` and ``masks``.
         masks: The masks' folder.
         n_clusters: The c for every case. By default each has its own, as in :class:`Case`.
-        ignore: Values in the label images that mark unlabelled pixels, such as 255.
+        ignore: Values that mark unlabelled pixels, which are clustered but not scored. Each is a
+            grey level, a palette's index, or a colour such as ``"#9b9b9b"``.
+        outside: Values that mark pixels that are neither clustered nor scored, such as air.
+        foreground: Score every value but 0 as one class, as masks that number objects need.
     """
     if masks is None:
         images, masks = Path(images, "images"), Path(images, "masks")
-    pictures, truths, cases = _pictures(Path(images)), _pictures(Path(masks), needed=False), {}
+    pictures, truths, cases = _pictures(Path(images)), defaultdict(list), {}
     for stem, count in Counter(path.stem for path in pictures).items():
         if count > 1:
             raise ValueError(f"{count} pictures in {images} have the stem {stem!r}: rename them.")
+    for file in _pictures(Path(masks), {*SUFFIXES, ".mat"}, needed=False):
+        truths[file.stem].append(file)
+    values = [np.array(given, dtype=object).ravel().tolist() for given in (ignore, outside)]
+    read = partial(read_truth, ignore=values[0], outside=values[1], foreground=foreground)
     for path in pictures:
-        own = [mask for mask in truths if mask.stem == path.stem]
+        own = truths[path.stem]
         if Path(masks, path.stem).is_dir():
             own += _pictures(Path(masks, path.stem))
         if not own:
             raise FileNotFoundError(f"{masks} has no mask with the stem of {path.name}.")
-        labels = [_classes(mask, np.ravel(ignore).tolist()) for mask in own]
-        if len({one.shape for one in labels}) > 1:
-            raise ValueError(f"The masks of {path.name} have different sizes.")
-        cases[path.stem] = Case(io.read_image(path), np.array(labels), n_clusters)
+        cases[path.stem] = _loaded_case(path, own, read, n_clusters)
     return cases
 
 
-def _pictures(folder: Path, needed: bool = True) -> list[Path]:
+def _loaded_case(
+    picture: Path,
+    masks: list[Path],
+    read: Callable[[Path], tuple[Integers, Booleans]],
+    n_clusters: int | None,
+) -> Case:
+    image = io.read_image(picture)
+    shape = image.shape if image.channel_axis is None else image.shape[:-1]
+    truths, valid = [], np.ones(shape, dtype=bool) if image.mask is None else image.mask
+    for mask in masks:
+        if mask.suffix.lower() == ".mat":
+            truths += list(berkeley_truths(mask))
+            continue
+        labels, is_outside = read(mask)
+        if labels.shape != shape:
+            raise ValueError(f"{picture} has the shape {shape}, but {mask} has {labels.shape}.")
+        count = len(np.unique(labels[labels >= 0]))
+        if n_clusters != count and numbers_objects(labels, image_data(image)):
+            raise ValueError(
+                f"{mask} numbers {count - 1} objects, and not classes. To score foreground against "
+                "background, pass foreground=True (--foreground at the command line). If each "
+                f"object is a class, ask for {count} clusters."
+            )
+        truths, valid = [*truths, labels], valid & ~is_outside
+    if not valid.any():
+        raise ValueError(f"All of {picture} is outside, so there is nothing to cluster.")
+    return Case(replace(image, mask=None if valid.all() else valid), np.array(truths), n_clusters)
+
+
+def _pictures(folder: Path, suffixes: set[str] = SUFFIXES, needed: bool = True) -> list[Path]:
     if not folder.is_dir():
         raise FileNotFoundError(f"There is no folder {folder}.")
-    found = [p for p in folder.iterdir() if p.suffix.lower() in SUFFIXES and p.name[0] != "."]
+    found = [p for p in folder.iterdir() if p.suffix.lower() in suffixes and p.name[0] != "."]
     if needed and not found:
         raise FileNotFoundError(f"The folder {folder} holds no pictures.")
     return sorted(found)
-
-
-def _classes(path: Path, ignore: list[int]) -> Integers:
-    picture = io.read_image(path)
-    if path.suffix.lower() in (".jpg", ".jpeg", ".jpe", ".jfif"):
-        raise ValueError(f"{path} is a JPEG, whose blur invents classes: save the mask as a PNG.")
-    try:
-        labels = io.read_labels(path)
-        is_ignored = np.isin(labels, ignore)
-    except ValueError:
-        data = image_data(picture)
-        labels = distinct_samples(data).index
-        is_ignored = np.isin(data.values, ignore).all(axis=-1) & (np.ptp(data.values, axis=-1) == 0)
-    classes = np.unique(labels[labels >= 0])
-    if len(classes) == 1:  # one colour, painted on a transparent background
-        labels = (labels >= 0).astype(np.int32)
-    corner = labels[..., 1:, 1:]
-    is_solid = (
-        (corner == labels[..., 1:, :-1])
-        & (corner == labels[..., :-1, 1:])
-        & (corner == labels[..., :-1, :-1])
-    )
-    if len(slivers := np.setdiff1d(classes, corner[is_solid])) > max(4, len(classes) / 2):
-        raise ValueError(
-            f"{path} has {len(slivers)} values that occur only in slivers, as soft edges leave: "
-            "draw the mask with hard edges."
-        )
-    return np.where(is_ignored, -1, labels)

@@ -5,15 +5,17 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from inspect import Parameter, signature
 from typing import Any
 
 import numpy as np
 
-from ..api import resolve, segment
+from ..api import segment
 from ..arrays import Floats
 from ..core.method import Method
 from ..core.outcome import ConvergenceWarning
 from ..datasets import shapes
+from ..fitting import resolve
 from ..result import Result
 
 SHORT: dict[str, Any] = {"max_iter": 8, "tol": 0}
@@ -54,6 +56,12 @@ def check_method(method: str | Method | Callable[[], Method]) -> Report:
     ``promises`` say so, it is also checked for scale invariance and descent. If it has an
     ``objective``, each update must leave that level, once the run has converged.
     """
+    if callable(method) and any(map(_is_required, signature(method).parameters.values())):
+        raise ValueError(
+            "check_method tests memberships and updates, which a function that returns labels does "
+            "not show. Pass a method's name, or what methods.variant returns. To score a function, "
+            "use compare."
+        )
     method = resolve(method() if callable(method) else method)
     has_objective = method.objective is not None
     checks: dict[str, tuple[Callable[[_Trial], str | None], bool]] = {
@@ -82,6 +90,10 @@ def check_method(method: str | Method | Callable[[], Method]) -> Report:
             faults[name] = fault
     passed = tuple(name for name in claimed if name not in faults)
     return Report(repr(method), faults, passed, tuple(n for n in checks if n not in claimed))
+
+
+def _is_required(parameter: Parameter) -> bool:
+    return parameter.default is Parameter.empty and parameter.kind != Parameter.VAR_KEYWORD
 
 
 @dataclass

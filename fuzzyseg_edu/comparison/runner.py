@@ -15,13 +15,15 @@ from zlib import crc32
 import joblib
 import numpy as np
 import pooch
+from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
 from .. import metrics
-from ..api import resolve, segment
+from ..api import segment
 from ..arrays import Integers
 from ..core.method import Method
 from ..core.outcome import ConvergenceWarning
+from ..fitting import resolve
 from ..inputs import Image, label_array, whole_number
 from ..io.files import FileName, writing
 from ..methods import METHODS
@@ -35,6 +37,8 @@ Contender = Method | Callable[..., Any]
 Row = dict[str, Any]
 
 COUNT_NAMES = ("c", "n_clusters")
+MEASURES = dict.fromkeys([*SCORES, "seconds"], np.nan)
+NO_OUTCOME: Row = {**MEASURES, "unscored_clusters": 0, "stop_reason": "", "error": ""}
 
 
 class Job(NamedTuple):
@@ -59,14 +63,16 @@ def compare(
 ) -> Table:
     """Score methods on the same pixels. Returns a table with a row for each run.
 
-    A run that fails has its message in the column ``error``, and no scores. To use a Dask cluster,
-    call this inside ``joblib.parallel_config(backend="dask")``.
+    A run that fails has its message in the column ``error``, and no scores. ``unscored_clusters``
+    counts its clusters that lie in ignored pixels; mask those, if they are no part of the job.
+    To use a Dask cluster, call this inside ``joblib.parallel_config(backend="dask")``.
 
     Args:
         methods: Names in ``METHODS`` or ``BASELINES``, methods, or functions that take an array and
-            return labels. A function also gets c if it has a second argument, and any of ``mask``,
-            ``channel_axis``, ``rng`` (a whole number) and ``max_iter`` that it names. A mapping
-            gives your own titles.
+            return labels. A function gets c as its argument ``c`` or ``n_clusters``, or else as its
+            second, unless that has a default which is no count, as ``sigma=1.0`` has. It also gets
+            any of ``mask``, ``channel_axis``, ``rng`` (a whole number) and ``max_iter`` that it
+            names. A mapping gives your own titles.
         cases: Scenes, :class:`Case` objects or (image, truth) pairs; a mapping gives their names.
         seeds: Each seeds both the noise and the methods' starts.
         noise: Such as ``"gaussian:10"``, ``"salt_and_pepper:0.05"``, ``"speckle:0.2"``,
@@ -114,23 +120,43 @@ def compare(
                 rows.append({"method": title, "case": name, "noise": kind, "seed": seed, "c": c})
                 if folder and prints[title]:
                     files[len(rows) - 1] = file = folder / str(prints[title]) / f"{pixels}.json"
-                    with suppress(OSError, ValueError):
-                        rows[-1] |= json.loads(file.read_text(encoding="utf-8")) | {"cached": True}
+                    if (kept := _recall(file)) is not None:
+                        rows[-1] |= kept | {"cached": True}
                         bar.update()
                         continue
                 yield joblib.delayed(_run)(
                     len(rows) - 1, Job(method, image, truths, c, seed, budget)
                 )
 
-    with bar:
+    # Threads share the warning filters and BLAS's limit, and may not restore them in order.
+    quiet = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
+    with bar, quiet, threadpool_limits():
         for at, outcome in joblib.Parallel(n_jobs, return_as="generator")(jobs()):
             rows[at] |= outcome | {"cached": False}
             if at in files and not outcome["error"]:
-                files[at].parent.mkdir(parents=True, exist_ok=True)
-                with writing(files[at], overwrite=True) as temporary:
-                    temporary.write_text(json.dumps(outcome), encoding="utf-8")
+                _keep(files[at], outcome)
             bar.update()
     return Table(rows)
+
+
+def _recall(file: Path) -> Row | None:
+    """A finished run, unless the file is missing or holds anything else."""
+    with suppress(OSError, ValueError, AttributeError):
+        kept = json.loads(file.read_text(encoding="utf-8"))
+        if _types(kept) == _types(NO_OUTCOME):
+            return kept
+    return None
+
+
+def _types(outcome: Row) -> dict[str, type]:
+    return {key: type(value) for key, value in outcome.items()}
+
+
+def _keep(file: Path, outcome: Row) -> None:
+    with suppress(OSError):  # the cache only saves time
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with writing(file, overwrite=True) as temporary:
+            temporary.write_text(json.dumps(outcome), encoding="utf-8")
 
 
 def _contenders(given: Any) -> dict[str, Contender]:
@@ -161,7 +187,7 @@ def _contenders(given: Any) -> dict[str, Contender]:
 
 
 def _run(at: int, job: Job) -> tuple[int, Row]:
-    outcome: Row = dict.fromkeys([*SCORES, "seconds"], np.nan) | {"stop_reason": "", "error": ""}
+    outcome: Row = dict(NO_OUTCOME)
     try:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             start = perf_counter()
@@ -176,12 +202,22 @@ def _run(at: int, job: Job) -> tuple[int, Row]:
                 f"The method must return only its labels, as an array of shape {shape}."
             )
         labels = label_array(found, "The labels")
+        outcome["unscored_clusters"] = _unscored_clusters(job, labels)
         # Or a method could improve its score by leaving out the pixels that it finds hard.
         labels = np.where(labels < 0, int(labels.max()) + 1, labels.astype(np.int64))
         outcome |= metrics.scores(job.truths, labels) | {"seconds": seconds}
     except Exception as error:
         outcome["error"] = f"{type(error).__name__}: {error}"
     return at, outcome
+
+
+def _unscored_clusters(job: Job, labels: Integers) -> int:
+    """How many clusters lie almost wholly in ignored pixels, and so are lost to the classes."""
+    clustered = labels >= 0 if job.image.mask is None else (labels >= 0) & job.image.mask
+    if not (is_ignored := job.truths.max(axis=0)[clustered] < 0).any():
+        return 0
+    _, numbers, sizes = np.unique(labels[clustered], return_inverse=True, return_counts=True)
+    return int(np.sum(np.bincount(numbers, is_ignored) > 0.95 * sizes))
 
 
 def _segmented(job: Job) -> Any:
@@ -195,12 +231,14 @@ def _segmented(job: Job) -> Any:
     parameters = signature(method).parameters
     keywords = {key: value for key, value in offered.items() if key in parameters}
     keywords |= {
-        n: c for n, p in parameters.items() if n in COUNT_NAMES and p.kind is p.KEYWORD_ONLY
+        n: c for n, p in parameters.items() if n in COUNT_NAMES and p.kind is not p.POSITIONAL_ONLY
     }
-    second = [p for p in list(parameters.values())[1:2] if p.name not in (*offered, "max_iter")]
-    takes_c = any(
-        p.default is Parameter.empty or p.name in COUNT_NAMES
-        for p in second
-        if p.kind <= Parameter.POSITIONAL_OR_KEYWORD
-    )
+    second = [p for p in list(parameters.values())[1:2] if p.name not in (*keywords, "max_iter")]
+    takes_c = keywords.keys().isdisjoint(COUNT_NAMES) and any(map(_could_be_count, second))
     return method(image.pixels.copy(), *[c] * takes_c, **keywords)  # a copy, which it may change
+
+
+def _could_be_count(parameter: Parameter) -> bool:
+    default = parameter.default
+    is_count = default is Parameter.empty or default is None or type(default) is int
+    return is_count and parameter.kind <= Parameter.POSITIONAL_OR_KEYWORD

@@ -41,6 +41,13 @@ def paired_interval(differences: Any, level: float = 0.95) -> tuple[float, float
     return d.mean(), d.mean() - reach, d.mean() + reach
 
 
+def _counts(runs: pd.DataFrame) -> dict[str, str]:
+    """The column c, as "3" or "2 to 5", if the runs have it."""
+    if "c" not in runs:
+        return {}
+    return {"c": " to ".join(map(str, sorted({runs["c"].min(), runs["c"].max()})))}
+
+
 class Table(pd.DataFrame):
     """A pandas DataFrame of runs, as :func:`~fuzzyseg_edu.compare` returns. Parts of it are too."""
 
@@ -49,7 +56,7 @@ class Table(pd.DataFrame):
         return Table
 
     def summary(self, score: str = "adjusted Rand", against: str | None = None) -> "Table":
-        """For each noise and method: the mean score, and its gain with a 95% interval.
+        """For each noise and method: c, the mean score, and its gain with a 95% interval.
 
         Seeds are averaged first, so that each image counts once. The gain over the method
         ``against``, by default the first, is paired: it uses the images on which neither failed.
@@ -65,7 +72,8 @@ class Table(pd.DataFrame):
             means = by_image.unstack().reindex(columns=titles)
             for title, own in runs.groupby("method", sort=False):
                 gains = paired_interval((means[title] - means[against]).dropna())
-                row = {"noise": noise, "method": title, "mean": means[title].mean()}
+                row = {"noise": noise, "method": title} | _counts(own)
+                row |= {"mean": means[title].mean()}
                 row |= dict(zip(("gain", "low", "high"), gains, strict=True))
                 row |= {"images": means[title].count(), "failed": own[score].isna().sum()}
                 rows.append(row | {"seconds": own["seconds"].dropna().median()})

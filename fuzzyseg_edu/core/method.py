@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..inputs import MERGED_PIXELS, Data, Footprint
+from ..inputs import Data, Footprint
 from .loop import State, Step, StoppingRule, centers_settled
 from .samples import Block, Samples, distinct_samples
 
@@ -61,6 +61,7 @@ class Method:
         name: What results and messages call it.
         options: The settings that it was made with.
         prepare: ``(data) -> samples``. By default, the distinct pixel values.
+        finer: ``(data, c) -> samples``, for when ``prepare`` gives too few for c clusters.
         start: ``(samples, c, rng) -> centres``, used unless the caller passes ``init``.
         model_centers: ``(samples, centres) -> centres``, from the input's units to the samples'.
         revise: ``(samples, centres) -> samples``, for samples that depend on the start.
@@ -87,11 +88,14 @@ class Method:
         threads: Whether its matrix products are large enough to gain from several threads.
         max_iter: The default limit on iterations.
         tol: The default tolerance.
+        with_m: ``(m) -> method``, if the caller gave no m. A copy that ``replace`` makes has none,
+            since this would make the method again without the copy's changes.
     """
 
     name: str
     options: Mapping[str, Any] = field(default_factory=dict)
     prepare: Callable[[Data], Samples] = distinct_samples
+    finer: Callable[[Data, int], Samples] | None = None
     start: Callable[[Samples, int, np.random.Generator], Floats]
     model_centers: Callable[[Samples, Floats], Floats] = _same_centers
     revise: Callable[[Samples, Floats], Samples] = _same_samples
@@ -106,13 +110,14 @@ class Method:
     details: Callable[[Samples, State, Integers], Any] = _no_details
     tidy: Callable[[Integers, int], Integers] | None = None
     transfer: Callable[[Samples, State, Data], tuple[Samples, State]] | None = None
-    footprint: Footprint = MERGED_PIXELS
+    footprint: Footprint = field(default_factory=Footprint)
     promises: Promises = field(default_factory=Promises)
     objective: Callable[[Samples, Floats, Floats, State], float] | None = None
     evaluations: int = 1
     threads: bool = False
     max_iter: int = 1000
     tol: float = 1e-5
+    with_m: Callable[[float], "Method"] | None = field(default=None, init=False)
 
     @property
     def m(self) -> float:

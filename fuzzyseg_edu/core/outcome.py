@@ -15,9 +15,8 @@ MERGED = 1e-3
 
 FAILURES = {
     "merged": (
-        "Centres merged, so there are fewer than the {c} clusters asked for. Lower the fuzzifier m "
-        "(try 1.1 when there are many features), ask for fewer clusters, or start from other "
-        "centres."
+        "Centres merged, so there are fewer than the {c} clusters asked for. Ask for fewer, or "
+        "start from other centres. If you gave the fuzzifier m, lower it or leave it out."
     ),
     "empty": "A cluster won no sample: ask for fewer than {c}, or start from other centres.",
     "max_iter": "The run had not converged after {n_iter} iterations: raise max_iter.",

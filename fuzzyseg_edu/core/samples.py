@@ -56,6 +56,11 @@ class Samples:
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", np.asfortranarray(self.X))
 
+    @property
+    def n_distinct(self) -> int:
+        """How many different values have weight: the most clusters that there can be."""
+        return int(np.count_nonzero((self.distinct or self).w))
+
     @cached_property
     def xx(self) -> Floats:
         return np.einsum("kj,kj->k", self.X, self.X)
@@ -131,7 +136,8 @@ def _number_rows(rows: NDArray[Any]) -> tuple[Integers, int]:
         keys *= base
         keys += digits
         span *= base
-    return _renumber(keys, span)
+    keys, span = _renumber(keys, span)
+    return keys.astype(np.intp, copy=False), span  # a 32-bit NumPy refuses 64-bit indices
 
 
 def _digits(column: NDArray[Any]) -> tuple[NDArray[np.int64], int]:
@@ -148,12 +154,12 @@ def _renumber(keys: NDArray[np.int64], span: int) -> tuple[NDArray[np.int64], in
     """Close the gaps between keys in [0, span): with a table if that is small, else by sorting."""
     if span > 4 * len(keys):
         return _ranks(keys)
-    present = np.zeros(span, dtype=bool)
-    present[keys] = True
+    present, places = np.zeros(span, dtype=bool), keys.astype(np.intp, copy=False)
+    present[places] = True
     n = int(np.count_nonzero(present))
-    return (keys if n == span else (np.cumsum(present) - 1).take(keys)), n
+    return (keys if n == span else (np.cumsum(present, dtype=np.int64) - 1).take(places)), n
 
 
 def _ranks(values: NDArray[Any]) -> tuple[NDArray[np.int64], int]:
     levels, ranks = np.unique(values, return_inverse=True)
-    return ranks, len(levels)
+    return ranks.astype(np.int64, copy=False), len(levels)

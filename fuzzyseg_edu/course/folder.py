@@ -1,10 +1,13 @@
 """Write the course into a reader's folder, and keep solutions out of a student's."""
 
+import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
 
+from ..io.files import writing
 from .book import Book
 from .portable import portable
 
@@ -17,7 +20,8 @@ _STUDENT = re.compile(rb'"fuzzyseg_edu":\s*\{\s*"student":\s*true')
 def write_course(folder: Path, *, student: bool = False) -> dict[Path, bool]:
     """Write the notebooks that are missing from ``folder``. Returns whether each file is new.
 
-    Copies for students have no solutions, and never share a folder with copies that do.
+    Copies for students have no solutions, and never share a folder with copies that do. So a
+    folder that holds such copies gets only more of them.
     """
     if folder.is_file():
         raise NotADirectoryError(f"Give a folder for the notebooks: {folder} is a file.")
@@ -27,15 +31,25 @@ def write_course(folder: Path, *, student: bool = False) -> dict[Path, bool]:
     # Hidden checkpoints and subfolders would be handed out with the rest.
     if student and (full := _holding(_SOLUTION, sorted(folder.rglob("*.ipynb")))):
         raise FileExistsError(f"{full} holds solutions: choose another folder for --student.")
-    if not student and any(is_new.values()) and _holding(_STUDENT, paths):
-        raise FileExistsError(
-            f"{folder} holds students' copies: add --student, or choose another folder."
-        )
+    student = student or is_handout(folder)
     new = {path: portable(book, path.stem, student=student) for path in paths if is_new[path]}
     folder.mkdir(parents=True, exist_ok=True)
     for path, notebook in new.items():
-        nbformat.write(notebook, path)
+        with writing(path, overwrite=False) as temporary:
+            nbformat.write(notebook, temporary)
     return is_new
+
+
+def is_handout(folder: Path) -> bool:
+    """Whether a folder holds students' copies."""
+    return _holding(_STUDENT, sorted(folder.glob("*.ipynb"))) is not None
+
+
+def is_whole(notebook: Path) -> bool:
+    """False for a file that was cut short, or is no JSON at all."""
+    with suppress(OSError, ValueError):
+        return bool(json.loads(notebook.read_bytes()))
+    return False
 
 
 def _holding(pattern: re.Pattern[bytes], paths: list[Path]) -> Path | None:

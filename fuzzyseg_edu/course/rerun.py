@@ -1,5 +1,6 @@
 """Run a paper's page on a reader's pictures, and save what it shows."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from subprocess import DEVNULL
@@ -14,9 +15,10 @@ from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
 from ..io import read_image
-from ..io.files import writing
+from ..io.files import check_replaceable, writing
 from ..io.folders import find_pictures
 from .book import Book
+from .lab import kernel_environment
 from .portable import portable
 from .sources import papers
 
@@ -56,10 +58,13 @@ def _check_outputs(outputs: list[Path], overwrite: bool) -> None:
     for path in outputs:
         if path.parent.is_file():
             raise NotADirectoryError(f"-o must name a folder, but {path.parent} is a file.")
-        if path.is_dir():
-            raise IsADirectoryError(f"{path} is a folder: choose another with -o.")
-        if path.exists() and not overwrite:
-            raise FileExistsError(f"{path} exists: choose another folder, or pass --overwrite.")
+        check_replaceable(path, overwrite, _is_ours)
+
+
+def _is_ours(path: Path) -> bool:
+    """Both outputs have the page's name as their title."""
+    title = re.escape(f"paper-{path.stem}".encode())
+    return bool(re.search(b'(<title>|"title": ")' + title, path.read_bytes()))
 
 
 def _readable_pictures(images: Sequence[Path]) -> list[str]:
@@ -90,7 +95,8 @@ def _execute(notebook: NotebookNode) -> None:
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, km=kernel, on_cell_execute=announce, record_timing=False)
     try:
-        client.execute(cleanup_kc=True, stderr=DEVNULL)  # the kernel's log, not the cells' output
+        # That stream is the kernel's log, and not the cells' output.
+        client.execute(cleanup_kc=True, env=kernel_environment(), stderr=DEVNULL)
     except CellExecutionError as error:
         cause = ": ".join(filter(None, [error.ename, error.evalue.strip().partition("\n")[0]]))
         raise ValueError(f'The run stopped at "{started[-1]}", with {cause}') from None

@@ -12,6 +12,7 @@ import pooch
 from numpy.typing import NDArray
 
 from ..io import read_image
+from ..io.files import Unreadable, reading
 from .scenes import Scene
 
 
@@ -92,12 +93,20 @@ def names(dataset: str) -> list[str]:
 
 def bsds500(name: str | int) -> Scene:
     """A Berkeley photograph, such as ``3096``, with one truth for each of its labellers."""
+    file = _file("bsds500", str(name))
+    truths = berkeley_truths(file.parents[2] / "groundTruth" / file.parent.name / f"{name}.mat")
+    return Scene(read_image(file).pixels, truths)
+
+
+def berkeley_truths(path: Path) -> NDArray[np.int32]:
+    """The stack of the labellers' truths in one of BSDS500's ``.mat`` files."""
     from scipy.io import loadmat
 
-    file = _file("bsds500", str(name))
-    labellers = loadmat(file.parents[2] / "groundTruth" / file.parent.name / f"{name}.mat")
-    truth = [labeller["Segmentation"][0, 0] for labeller in labellers["groundTruth"][0]]
-    return Scene(read_image(file).pixels, np.array(truth, dtype=np.int32))
+    with reading(path):
+        if "groundTruth" not in (contents := loadmat(path)):
+            raise Unreadable("it has no groundTruth, as Berkeley's files do; save it as a PNG")
+        truths = [labeller["Segmentation"][0, 0] for labeller in contents["groundTruth"][0]]
+    return np.array(truths, dtype=np.int32)
 
 
 def uc_merced(name: str) -> NDArray[Any]:

@@ -80,6 +80,12 @@ def watershed_on(canvas: Canvas, radius: int) -> Integers:
     return canvas.restore(segmentation.watershed(relief, connectivity=2))
 
 
+def overlaid(first: Integers, second: Integers) -> Integers:
+    """The pieces into which two sets of superpixels cut each other, with −1 where masked."""
+    _, numbers = np.unique(first * (second.max() + 1) + second, return_inverse=True)
+    return numbers.reshape(first.shape) - int(first.min() < 0)
+
+
 def borders(superpixels: Integers) -> tuple[Integers, Integers]:
     """The (2, borders) pairs of superpixels that touch, and each border's length in pixels."""
     s, n = superpixels, superpixels.max() + 1

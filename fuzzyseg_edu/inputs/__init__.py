@@ -11,17 +11,27 @@ from .arguments import (
     value_span,
     whole_number,
 )
-from .images import ChannelAxis, Data, Georeference, Image, channels_last, image_data, table_data
-from .memory import MERGED_PIXELS, Footprint, check_memory
+from .images import (
+    ChannelAxis,
+    Data,
+    Georeference,
+    Image,
+    PixelSize,
+    channels_last,
+    image_data,
+    table_data,
+)
+from .memory import Footprint, check_memory
 from .scale import Scale
+from .wild import without_wild_pixels
 
 __all__ = [
-    "MERGED_PIXELS",
     "ChannelAxis",
     "Data",
     "Footprint",
     "Georeference",
     "Image",
+    "PixelSize",
     "Scale",
     "Span",
     "center_array",
@@ -36,4 +46,5 @@ __all__ = [
     "table_data",
     "value_span",
     "whole_number",
+    "without_wild_pixels",
 ]

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,13 @@ ChannelAxis = int | Literal["auto"] | None
 Georeference = tuple[tuple[Any, ...], ...]
 
 
+class PixelSize(NamedTuple):
+    """A pixel's length along each axis of the image or volume, and the unit of those lengths."""
+
+    lengths: tuple[float, ...]
+    unit: str
+
+
 @dataclass(frozen=True, eq=False)
 class Image:
     """Pixels with what is needed to interpret them, as :func:`read_image` returns.
@@ -29,6 +36,7 @@ class Image:
         channel_axis: The axis of the colour channels, or None for a grey image or volume.
         georeference: A GeoTIFF's tags, which place it on the map; empty for other pictures.
         file_name: The name of the file that it was read from.
+        pixel_size: The ``lengths`` of a pixel along each axis, and their ``unit``; or None.
     """
 
     pixels: NDArray[Any]
@@ -36,6 +44,7 @@ class Image:
     channel_axis: ChannelAxis = "auto"
     georeference: Georeference = ()
     file_name: str | None = None
+    pixel_size: PixelSize | None = None
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -43,7 +52,7 @@ class Image:
         return self.pixels.shape
 
     def __getitem__(self, at: Any) -> "Image":
-        """A part with its mask, as ``image[::4, ::4]`` or ``stack[10]``. It has no georeference."""
+        """A part with its mask, as ``image[::4, ::4]`` or ``stack[10]``. It is not calibrated."""
         values = channels_last(self.pixels, self.channel_axis)
         places = at if isinstance(at, tuple) else (at,)
         if len(places) >= values.ndim or not all(isinstance(p, slice | Integral) for p in places):
@@ -63,6 +72,8 @@ class Data:
         names: The features' names, if a table came with them.
         georeference: As for an image.
         file_name: As for an image.
+        pixel_size: As for an image.
+        n_wild: How many of the input's pixels were wild, and have other values here.
         source: The input itself, if these values are its conversion to another colour space.
         space: That conversion.
         known: The distinct samples, if the conversion found them on the way.
@@ -74,6 +85,8 @@ class Data:
     names: tuple[str, ...] = ()
     georeference: Georeference = ()
     file_name: str | None = None
+    pixel_size: PixelSize | None = None
+    n_wild: int = 0
     source: "Data | None" = None
     space: "ColorSpace | None" = None
     known: "Samples | None" = None
@@ -127,7 +140,11 @@ def image_data(
         raise TypeError("A Pillow palette image holds indices, not colours: use read_image.")
     values = channels_last(numeric_array(image, "The image"), channel_axis)
     data = _checked(values, [own_mask, mask], sample_weight)
-    return replace(data, georeference=origin.georeference, file_name=origin.file_name)
+    size = origin.pixel_size
+    size = size if size is not None and len(size.lengths) == len(data.shape) else None
+    return replace(
+        data, georeference=origin.georeference, file_name=origin.file_name, pixel_size=size
+    )
 
 
 def table_data(

@@ -1,33 +1,77 @@
 """Refuse a job that cannot fit in memory, before it starts."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from math import prod
 from pathlib import Path
 from typing import NamedTuple
 
-TRIFLE = 64e6  # bytes, below which nothing is checked
+import numpy as np
+
+from .images import Data
+
+UNCHECKED = 64e6  # bytes, below which nothing is checked
 SMALLER = "Crop or shrink the image, or fit fcm to a part of it and apply the result to each tile."
+SORTING = 22  # bytes for each pixel that merges, if its values must be sorted to find that out
+SURVEYED_PIXELS = 2**14
+
+MEMBERSHIP_FILE, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+# By controller, for versions 2 and 1: the files of the limit and the use, and the cache's entry.
+CGROUP_FILES = {
+    "": ("memory.max", "memory.current", "inactive_file"),
+    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+}
 
 
 class Footprint(NamedTuple):
-    """About how many bytes a method needs at its peak, by measurement.
+    """About how many bytes a method needs at its peak, by measurement. The defaults are FCM's.
 
     Attributes:
         pixel: For each pixel.
         value: For each channel of each pixel.
         membership: For each cluster of each pixel.
-        sample_membership: For each cluster of each sample, once equal pixels are merged.
+        sample: For each distinct pixel value.
+        sample_value: For each channel of each distinct value.
+        sample_membership: For each cluster of each distinct value.
     """
 
-    pixel: float = 20
-    value: float = 0
+    pixel: float = 10
+    value: float = 4
     membership: float = 0
+    sample: float = 66
+    sample_value: float = 7
     sample_membership: float = 0
 
-    def of_image(self, n_pixels: float, p: int, c: int) -> float:
-        return n_pixels * (self.pixel + self.value * p + self.membership * c)
+    def of_image(self, n_pixels: float, n_distinct: float, p: int, c: int) -> float:
+        per_pixel = self.pixel + self.value * p + self.membership * c
+        per_sample = self.sample + self.sample_value * p + self.sample_membership * c
+        return n_pixels * per_pixel + n_distinct * per_sample
+
+    def of(self, data: Data, c: int) -> float:
+        n, n_distinct = prod(data.shape), distinct_estimate(data)
+        is_sorted = self.sample > 0 and (data.values.dtype.kind == "f" or data.values.itemsize > 2)
+        sorting = SORTING * is_sorted * (n - n_distinct)
+        return self.of_image(n, n_distinct, data.values.shape[-1], c) + sorting
+
+    def check(self, data: Data, c: int, job: str, way_out: str = SMALLER) -> None:
+        """Raise ``MemoryError`` if the job cannot fit. Values are surveyed only if in doubt."""
+        n = prod(data.shape)
+        worst = self.of_image(n, n, data.values.shape[-1], c) + SORTING * n
+        if worst > UNCHECKED and worst > free_bytes():
+            check_memory(self.of(data, c), job, way_out)
 
 
-MERGED_PIXELS = Footprint()
+def distinct_estimate(data: Data) -> float:
+    """About how many distinct values there are, from how often those of a survey repeat."""
+    n = prod(data.shape)
+    chosen = np.random.default_rng(0).choice(n, min(n, SURVEYED_PIXELS), replace=False)
+    at = np.unravel_index(chosen, data.shape)
+    rows = data.values[at] if data.mask is None else data.values[at][data.mask[at]]
+    counts = np.unique(rows, axis=0, return_counts=True)[1]
+    once, twice = float(np.sum(counts == 1)), float(np.sum(counts == 2))
+    # Chao's estimate of the values not seen is a lower bound, so it is doubled.
+    unseen = min(once**2 / (twice + 1), once * (n / len(chosen) - 1))
+    return len(counts) + unseen
 
 
 def free_bytes() -> float:
@@ -38,14 +82,29 @@ def free_bytes() -> float:
     room = [psutil.virtual_memory().available + psutil.swap_memory().free]
     if hasattr(process, "rlimit") and (limit := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
         room.append(limit - process.memory_info().vms)
-    with suppress(OSError, ValueError):  # no container, or one without a limit
-        room.append(int(Path("/sys/fs/cgroup/memory.max").read_text()) - process.memory_info().rss)
+    with suppress(OSError):  # not Linux
+        room.extend(_container_room())
     return max(min(room), 0)
+
+
+def _container_room() -> Iterator[int]:
+    """What each control group above this process has left, after all its processes' use."""
+    for line in MEMBERSHIP_FILE.read_text().splitlines():
+        _, controller, group = line.split(":", 2)
+        if controller not in CGROUP_FILES:
+            continue
+        limit, used, cache = CGROUP_FILES[controller]
+        for part in (Path(group.lstrip("/")), *Path(group.lstrip("/")).parents):
+            folder = CGROUPS / controller / part
+            with suppress(OSError, ValueError):  # no such group here, or one without a limit
+                room = int((folder / limit).read_text()) - int((folder / used).read_text())
+                counters = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+                yield room + int(counters.get(cache, 0))  # cached files give way
 
 
 def check_memory(needed: float, job: str, way_out: str = SMALLER) -> None:
     """Raise ``MemoryError`` if ``needed`` bytes are not free."""
-    if needed > TRIFLE and needed > (free := free_bytes()):
+    if needed > UNCHECKED and needed > (free := free_bytes()):
         raise MemoryError(
             f"{job} needs about {needed / 1e9:.2g} GB of memory, but only {free / 1e9:.2g} GB is "
             f"free. {way_out}"

@@ -1,21 +1,15 @@
 """Find the pictures that the command line names, and give each its own name for its outputs."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from hashlib import sha256
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
-from .outputs import ENDINGS, earlier_settings
-
-SUFFIXES = {
-    *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff"),
-    *(".webp", ".bmp", ".gif", ".heic", ".heif", ".avif"),
-}
-OUTPUT = re.compile(f"(.+)({'|'.join(ENDINGS.values())})")
+from .files import SUFFIXES
+from .outputs import OUTPUT_NAME, earlier_settings
 
 
 def find_pictures(given: Sequence[Path], but: Path | None = None) -> tuple[list[Path], int]:
@@ -42,7 +36,7 @@ def source(picture: Path, folder: Path) -> str:
 
 def output_stems(pictures: Sequence[Path], folder: Path) -> list[Path]:
     """Each picture's stem, lengthened by its suffix and its folders until it is its own."""
-    offers = [filter(partial(_is_free, folder, path), _names(path)) for path in pictures]
+    offers = [_offers(path, folder) for path in pictures]
     names = [next(offer) for offer in offers]
     # Many file systems ignore case.
     while max((uses := Counter(name.casefold() for name in names)).values()) > 1:
@@ -50,6 +44,14 @@ def output_stems(pictures: Sequence[Path], folder: Path) -> list[Path]:
             if uses[name.casefold()] > 1:
                 names[at] = next(offers[at])
     return [folder / name for name in names]
+
+
+def _offers(picture: Path, folder: Path) -> Iterator[str]:
+    """The stems that are free, starting with any that an earlier run gave this picture."""
+    place, first = source(picture, folder), list(islice(_names(picture), 4))
+    own = [earlier_settings(folder / name).get("source") == place for name in first]
+    names = islice(_names(picture), own.index(True) if any(own) else 0, None)
+    return filter(partial(_is_free, folder, picture), names)
 
 
 def _names(path: Path) -> Iterator[str]:
@@ -62,17 +64,19 @@ def _names(path: Path) -> Iterator[str]:
 
 
 def _is_free(folder: Path, picture: Path, stem: str) -> bool:
-    """False if an earlier run saved another file's outputs under this stem."""
+    """False if an earlier run saved another file's outputs under this stem.
+
+    A picture of the same name that is no longer where it was has been moved, and is this one.
+    """
     earlier = earlier_settings(folder / stem)
-    if "source" in earlier:
-        return earlier["source"] == source(picture, folder)
+    if isinstance(place := earlier.get("source"), str) and (folder / place).is_file():
+        return picture.is_file() and picture.samefile(folder / place)
     return earlier.get("input") in (None, picture.name)
 
 
 def _is_picture(path: Path) -> bool:
-    match = OUTPUT.fullmatch(path.name)
-    is_output = match is not None and path.name in earlier_settings(path.with_name(match[1])).get(
-        "files", []
-    )
-    is_hidden = path.name.startswith(".")
-    return path.suffix.lower() in SUFFIXES and not (is_hidden or is_output)
+    if path.name.startswith(".") or path.suffix.lower() not in SUFFIXES:
+        return False
+    match = OUTPUT_NAME.fullmatch(path.name)
+    listed = earlier_settings(path.with_name(match[1])).get("files") if match else None
+    return not (isinstance(listed, list) and path.name in listed)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,19 +11,17 @@ from typing import Any
 import numpy as np
 
 from .. import __version__, pictures
+from ..inputs import Data, Image
 from ..result import Result
-from .files import FileName, write_tiff
-from .images import write_picture
-from .labels import label_suffix, write_labels
+from .encoding import has_our_mark, write_picture, write_tiff
+from .files import FileName, check_replaceable
+from .labels import MASKED_INDEX, write_labels
 
 OUTPUTS = ("labels", "overlay", "memberships", "cutouts", "settings")
-ENDINGS = {
-    "labels": r"_labels\.(png|tif)",
-    "overlay": r"_overlay\.(png|tif)",
-    "memberships": r"_membership_\d+\.tif",
-    "cutouts": r"_cutout_\d+\.(png|tif)",
-    "settings": r"_settings\.json",
-}
+OUTPUT_NAME = re.compile(
+    r"(.+)_(?:(?:labels|overlay|cutout_\d+)\.(?:png|tif)|membership_\d+\.tif|settings\.json)",
+    re.DOTALL,
+)
 
 
 def save(
@@ -40,42 +38,82 @@ def save(
         outputs: Which of ``"labels"``, ``"overlay"``, ``"memberships"`` (a floating-point TIFF for
             each cluster), ``"cutouts"`` (the picture, as opaque as each membership) and
             ``"settings"`` to write. A volume's overlay and cut-outs are of its middle slice.
-        overwrite: Replace files that exist; otherwise they are an error. New labels also remove
-            the other files that the earlier settings list, since those no longer match.
+        overwrite: Replace earlier outputs; otherwise they are an error. New labels also remove
+            the other files that the earlier settings list, since those no longer match. A file
+            that this package did not write is never replaced.
     """
     if not isinstance(result, Result) or result.labels.ndim == 1:
         raise ValueError("save takes the result of segment; save a table's labels with NumPy.")
     if str(stem).endswith(("/", "\\")) or Path(stem).name in ("", ".."):
         raise ValueError(f"Give a name as well as a folder, such as {str(Path(stem, 'photo'))!r}.")
     stem, kinds = Path(stem), output_kinds(outputs)
-    replaceable(stem, kinds, overwrite)
+    saved = output_paths(stem, kinds, result.data, result.n_clusters)
+    check_names(stem, saved, overwrite)
     stem.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=stem.parent, prefix=".") as folder:
-        draft = Path(folder, stem.name)
-        written = [
-            file for kind in kinds if kind != "settings" for file in _write(result, kind, draft)
-        ]
-        if "settings" in kinds:
-            record = settings(result) | {"files": [file.name for file in written]}
-            written.append(Path(f"{draft}_settings.json"))
-            text = json.dumps(record, indent=2, default=lambda array: array.tolist())
-            written[-1].write_text(text + "\n", encoding="utf-8")
-        replaceable(stem, kinds, overwrite)
-        listed = earlier_settings(stem).get("files", []) if overwrite and "labels" in kinds else []
-        saved = [file.replace(stem.parent / file.name) for file in written]
-    for path in replaceable(stem, OUTPUTS, overwrite=True):
-        if path.name in listed and path not in saved:
-            path.unlink()
+        for kind in kinds:
+            drafts = output_paths(Path(folder, stem.name), [kind], result.data, result.n_clusters)
+            if kind == "settings":
+                record = settings(result) | {"files": [path.name for path in saved[:-1]]}
+                text = json.dumps(record, indent=2, default=lambda array: array.tolist())
+                drafts[0].write_text(text + "\n", encoding="utf-8")
+            else:
+                _write_pictures(result, kind, drafts)
+        earlier = check_names(stem, saved, overwrite)  # again, since writing takes time
+        for path in saved:
+            Path(folder, path.name).replace(path)
+    if overwrite and "labels" in kinds:
+        for path in earlier:
+            if path.is_file() and not any(map(path.samefile, saved)):
+                path.unlink()
     return saved
 
 
 def earlier_settings(stem: Path) -> dict[str, Any]:
     """The settings that were saved under a stem; empty if there are none of ours."""
     with suppress(OSError, ValueError):
-        record = json.loads(Path(f"{stem}_settings.json").read_text(encoding="utf-8"))
+        record = json.loads(Path(f"{stem}_settings.json").read_bytes())
         if isinstance(record, dict) and "fuzzyseg_edu" in record:
             return record
     return {}
+
+
+def output_paths(stem: Path, kinds: Iterable[str], image: Image | Data, c: int) -> list[Path]:
+    """The names of the files that ``save`` writes for these kinds, in order."""
+    n_axes = len(image.shape) - (isinstance(image, Image) and image.channel_axis is not None)
+    picture = ".tif" if image.georeference else ".png"
+    endings = {
+        "labels": [f"labels{picture if n_axes == 2 and c <= MASKED_INDEX else '.tif'}"],
+        "overlay": [f"overlay{picture}"],
+        "memberships": [f"membership_{i}.tif" for i in range(c)],
+        "cutouts": [f"cutout_{i}{picture}" for i in range(c)],
+        "settings": ["settings.json"],
+    }
+    return [Path(f"{stem}_{ending}") for kind in kinds for ending in endings[kind]]
+
+
+def check_names(stem: Path, paths: Iterable[Path], overwrite: bool) -> list[Path]:
+    """Refuse to save over what must be kept. Returns the files that the earlier settings list."""
+    record, record_path = earlier_settings(stem), Path(f"{stem}_settings.json")
+    listed = record.get("files", [])
+    if not isinstance(listed, list) or not all(isinstance(name, str) for name in listed):
+        raise ValueError(
+            f'{record_path} is damaged, since its "files" is no list of names: delete it and its '
+            "outputs, or choose another folder."
+        )
+    # Settings that were copied or renamed list another picture's files, which must stay.
+    earlier = [
+        stem.parent / name
+        for name in listed
+        if (match := OUTPUT_NAME.fullmatch(name)) and match[1].casefold() == stem.name.casefold()
+    ]
+
+    def is_ours(path: Path) -> bool:
+        return bool(record) if path == record_path else path in earlier or has_our_mark(path)
+
+    for path in paths:
+        check_replaceable(path, overwrite, is_ours)
+    return earlier
 
 
 def output_kinds(outputs: Iterable[str]) -> list[str]:
@@ -86,22 +124,6 @@ def output_kinds(outputs: Iterable[str]) -> list[str]:
     return [kind for kind in OUTPUTS if kind in asked]
 
 
-def replaceable(stem: Path, kinds: Iterable[str], overwrite: bool) -> list[Path]:
-    """The files that saving would replace, which is an error unless ``overwrite`` allows it."""
-    pattern = re.compile(f"{re.escape(stem.name)}({'|'.join(ENDINGS[kind] for kind in kinds)})")
-    names = [path.name for path in stem.parent.iterdir()] if stem.parent.is_dir() else []
-    # The file system decides whether another case of the stem is the same name.
-    ours = [stem.name + name[len(stem.name) :] for name in names]
-    paths = sorted(stem.parent / name for name in set(ours) if pattern.fullmatch(name))
-    found = [path for path in paths if path.exists()]
-    if found and not overwrite:
-        raise FileExistsError(
-            f"{found[0]} exists: choose another name or folder, or pass overwrite=True "
-            "(--overwrite at the command line)."
-        )
-    return found
-
-
 def settings(result: Result) -> dict[str, Any]:
     """What is needed to repeat a run, and how it ended."""
     return {
@@ -109,6 +131,7 @@ def settings(result: Result) -> dict[str, Any]:
         "input": result.data.file_name,
         "shape": result.labels.shape,
         "masked_pixels": int(np.count_nonzero(result.labels < 0)),
+        "wild_pixels": result.n_wild,
         "method": result.method.name,
         "options": {key: "inf" if v == np.inf else v for key, v in result.method.options.items()},
         "n_clusters": result.n_clusters,
@@ -120,29 +143,22 @@ def settings(result: Result) -> dict[str, Any]:
     }
 
 
-def _write(result: Result, kind: str, stem: Path) -> Iterator[Path]:
-    labels, place = result.labels, result.data.georeference
-    suffix, shown = ".tif" if place else ".png", pictures.view(labels.shape)
+def _write_pictures(result: Result, kind: str, paths: list[Path]) -> None:
+    labels, place, size = result.labels, result.data.georeference, result.data.pixel_size
+    shown = pictures.view(labels.shape)
     if kind == "labels":
-        path = Path(f"{stem}_labels{'.tif' if place else label_suffix(labels)}")
-        write_labels(path, labels, georeference=place)
-        yield path
+        write_labels(paths[0], labels, georeference=place, pixel_size=size)
     elif kind == "overlay":
-        path = Path(f"{stem}_overlay{suffix}")
         drawn = pictures.overlay(pictures.photo(result.data), labels[shown])
         if place and result.data.mask is not None:
             drawn = np.dstack([drawn, result.data.mask[shown] * np.uint8(255)])
-        write_picture(path, drawn, georeference=place)
-        yield path
+        write_picture(paths[0], drawn, georeference=place)
+    elif kind == "memberships":
+        for path, u in zip(paths, result.sample_memberships, strict=True):
+            shares = result.samples.expand(u.astype(np.float32), fill=np.nan if place else 0)
+            write_tiff(path, shares, place, size, nodata="nan")
     else:
-        photo = pictures.photo(result.data) if kind == "cutouts" else None
-        for i, u in enumerate(result.sample_memberships):
-            if photo is None:
-                path = Path(f"{stem}_membership_{i}.tif")
-                shares = result.samples.expand(u.astype(np.float32), fill=np.nan if place else 0)
-                write_tiff(path, shares, place, nodata="nan")
-            else:
-                path = Path(f"{stem}_cutout_{i}{suffix}")
-                opacity = result.samples.expand((255 * u + 0.5).astype(np.uint8), fill=0)
-                write_picture(path, np.dstack([photo, opacity[shown]]), georeference=place)
-            yield path
+        photo = pictures.photo(result.data)
+        for path, u in zip(paths, result.sample_memberships, strict=True):
+            opacity = result.samples.expand((255 * u + 0.5).astype(np.uint8), fill=0)
+            write_picture(path, np.dstack([photo, opacity[shown]]), georeference=place)

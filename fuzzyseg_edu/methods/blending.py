@@ -18,12 +18,13 @@ from ..core.samples import Block, Samples, distinct_samples, pixel_samples
 from ..core.windows import on_grid, over_windows, window_mean, window_median, window_size
 from ..inputs import Data, Footprint, real_number, whole_number
 from .cleanup import clean_up
-from .plain import converge, converged_start, distance_cost, fuzzifier, pointwise
+from .fuzzifier import adjustable_m, fuzzifier
+from .plain import converge, converged_start, distance_cost, pointwise
 
 Filter = Callable[[Floats, Booleans, int], Floats]
 
 LEVELS = 256
-FILTERING = Footprint(20, 30)
+FILTERING = Footprint(30, 24, sample=0, sample_value=2)
 
 
 def blend(x: Floats, g: Floats, alpha: float) -> Floats:
@@ -80,7 +81,8 @@ class BlendDetails:
     offsets: Floats
 
 
-def fcm_s(alpha: float = 4.0, window: int = 3, m: float = 2.0) -> Method:
+@adjustable_m
+def fcm_s(alpha: float = 4.0, window: int = 3, m: float | None = None) -> Method:
     """FCM_S: a pixel also pays its window's mean cost.
 
     Args:
@@ -92,17 +94,20 @@ def fcm_s(alpha: float = 4.0, window: int = 3, m: float = 2.0) -> Method:
     return _blended("fcm_s", alpha, window, m, window_mean, window_variance)
 
 
-def fcm_s1(alpha: float = 4.0, window: int = 3, m: float = 2.0) -> Method:
+@adjustable_m
+def fcm_s1(alpha: float = 4.0, window: int = 3, m: float | None = None) -> Method:
     """FCM_S1: a pixel also pays the cost of its window's mean. Arguments as for :func:`fcm_s`."""
     return _blended("fcm_s1", alpha, window, m, window_mean)
 
 
-def fcm_s2(alpha: float = 4.0, window: int = 3, m: float = 2.0) -> Method:
+@adjustable_m
+def fcm_s2(alpha: float = 4.0, window: int = 3, m: float | None = None) -> Method:
     """FCM_S2: a pixel also pays the cost of its window's median. Arguments as for :func:`fcm_s`."""
     return _blended("fcm_s2", alpha, window, m, window_median)
 
 
-def enfcm(alpha: float = 4.0, window: int = 3, m: float = 2.0) -> Method:
+@adjustable_m
+def enfcm(alpha: float = 4.0, window: int = 3, m: float | None = None) -> Method:
     """EnFCM: plain FCM on the image blended with its window mean. Arguments as for :func:`fcm_s`.
 
     A grey blend is rounded to 256 levels, so that only its histogram is clustered. Mask any
@@ -118,7 +123,10 @@ def enfcm(alpha: float = 4.0, window: int = 3, m: float = 2.0) -> Method:
     )
 
 
-def fgfcm(lambda_s: float = 3.0, lambda_g: float = 6.0, window: int = 3, m: float = 2.0) -> Method:
+@adjustable_m
+def fgfcm(
+    lambda_s: float = 3.0, lambda_g: float = 6.0, window: int = 3, m: float | None = None
+) -> Method:
     """FGFCM: as :func:`enfcm`, but each pixel is replaced by a mean of its more similar neighbours.
 
     Args:
@@ -141,10 +149,11 @@ def fgfcm(lambda_s: float = 3.0, lambda_g: float = 6.0, window: int = 3, m: floa
     )
 
 
+@adjustable_m
 def nfcm(
     alpha: float = 4.0,
     window: int = 3,
-    m: float = 2.0,
+    m: float | None = None,
     *,
     noise_class: int | None = None,
     background: int | None = None,
@@ -172,7 +181,8 @@ def nfcm(
     return replace(method, options={**method.options, **steps}, tidy=partial(clean_up, **steps))
 
 
-def afcm_s1(window: int = 3, m: float = 2.0) -> Method:
+@adjustable_m
+def afcm_s1(window: int = 3, m: float | None = None) -> Method:
     """AFCM_S1: as :func:`fcm_s1`, but the less sure FCM is of a pixel, the more its window counts.
 
     The shares come from one run of plain FCM, and then stay fixed. This is the method's clustering
@@ -188,7 +198,7 @@ def afcm_s1(window: int = 3, m: float = 2.0) -> Method:
         revise=partial(_blend_by_entropy, m=m),
         details=_details,
         transfer=None,
-        footprint=Footprint(30, 38),
+        footprint=Footprint(51, 32, sample=0, sample_value=3, sample_membership=26),
     )
 
 
@@ -207,7 +217,12 @@ def _blend_by_entropy(samples: Samples, V: Floats, m: float) -> Samples:
 
 
 def _blended(
-    name: str, alpha: float, window: int, m: float, guide: Filter, variance: Filter | None = None
+    name: str,
+    alpha: float,
+    window: int,
+    m: float | None,
+    guide: Filter,
+    variance: Filter | None = None,
 ) -> Method:
     alpha, window = real_number(alpha, "alpha", 0), window_size(window)
     return pointwise(
@@ -216,7 +231,7 @@ def _blended(
         cost=partial(_cost, alpha=alpha),
         prepare=partial(_prepare, alpha=alpha, window=window, guide=guide, variance=variance),
         details=_details,
-        footprint=FILTERING,
+        footprint=Footprint(72, 22 if variance is None else 32, sample=6, sample_value=8),
     )
 
 

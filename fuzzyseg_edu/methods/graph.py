@@ -12,8 +12,9 @@ from ..core.samples import Samples
 from ..features.canvas import Canvas, perceptual
 from ..features.maps import maps_on
 from ..features.pooling import Members, medians
-from ..features.superpixels import borders, slic_on, watershed_on
+from ..features.superpixels import borders, overlaid, slic_on, watershed_on
 from ..inputs import Data, Footprint, Span, optional_span, real_number, span_option
+from .fuzzifier import adjustable_m
 from .superpixel_fcm import on_superpixels, superpixel_samples
 
 SEEDS = 150
@@ -39,8 +40,9 @@ def drawn_together(X: Floats, w: Floats, pairs: Integers, b: Floats) -> Floats:
     return splu((sparse.diags_array(w + B.sum(axis=1)) - B).tocsc()).solve(w[:, None] * X)
 
 
+@adjustable_m
 def regions(
-    m: float = 2.0,
+    m: float | None = None,
     *,
     bonding: float = 150.0,
     tolerance: float = 0.3,
@@ -66,7 +68,11 @@ def regions(
     }
     prepare = partial(_prepare, value_range=optional_span(value_range), **settings)
     return on_superpixels(
-        "regions", settings | span_option(value_range), m, prepare, Footprint(55, 12)
+        "regions",
+        settings | span_option(value_range),
+        m,
+        prepare,
+        Footprint(49, 15, sample=0, sample_value=0),
     )
 
 
@@ -74,11 +80,8 @@ def _prepare(
     data: Data, value_range: Span | None, bonding: float, tolerance: float, texture: float
 ) -> Samples:
     canvas = Canvas.of(data, value_range)
-    basins, squares = (
-        data.valid(cut) for cut in (watershed_on(canvas, 2), slic_on(canvas, SEEDS, 20))
-    )
-    _, numbers = np.unique(basins * (squares.max() + 1) + squares, return_inverse=True)
-    pieces, members = data.spread_out(numbers), Members(numbers)
+    pieces = overlaid(watershed_on(canvas, 2), slic_on(canvas, SEEDS, 20))
+    members = Members(data.valid(pieces))
 
     def pooled(maps: Iterable[Any]) -> Floats:
         return np.column_stack([members.pool(x[canvas.valid], medians) for x in maps])

@@ -9,8 +9,9 @@ from ..arrays import Floats
 from ..core.loop import State
 from ..core.method import Method
 from ..core.samples import Samples, distinct_samples
-from ..inputs import Data, Scale, Span, optional_span, real_number, span_option
-from .plain import fuzzifier, pointwise, sweep
+from ..inputs import Data, Footprint, Scale, Span, optional_span, real_number, span_option
+from .fuzzifier import adjustable_m, fuzzifier
+from .plain import pointwise, sweep
 
 
 def lift(t: Floats, alpha: float) -> Floats:
@@ -22,7 +23,8 @@ def lift(t: Floats, alpha: float) -> Floats:
     return np.concatenate([t, r, 1 - t - r], axis=-1)
 
 
-def ifcm(alpha: float = 0.85, m: float = 2.0, *, value_range: Span | None = None) -> Method:
+@adjustable_m
+def ifcm(alpha: float = 0.85, m: float | None = None, *, value_range: Span | None = None) -> Method:
     """Intuitionistic FCM: plain FCM on each value's membership, non-membership and hesitation.
 
     The history's centres are such triples. The result's are their first parts.
@@ -33,13 +35,14 @@ def ifcm(alpha: float = 0.85, m: float = 2.0, *, value_range: Span | None = None
         m: The fuzzifier.
         value_range: The values of black and white; by default the image's own extremes.
     """
-    alpha = yager_exponent(alpha)
+    alpha, m = yager_exponent(alpha), fuzzifier(m)
     return pointwise(
         "ifcm",
-        {"alpha": alpha, "m": fuzzifier(m)} | span_option(value_range),
+        {"alpha": alpha, "m": m} | span_option(value_range),
         prepare=partial(_prepare, alpha=alpha, value_range=optional_span(value_range)),
         model_centers=partial(_lifted_centers, alpha=alpha),
         input_centers=_first_parts,
+        footprint=Footprint(sample_value=44),
         transfer=partial(_transfer, alpha=alpha, m=m),
     )
 

@@ -14,7 +14,8 @@ from ..core.loop import Alternation, State
 from ..core.method import Method, Promises
 from ..core.samples import Block, Samples, distinct_samples
 from ..inputs import Data, Footprint
-from .plain import converged_start, fuzzifier
+from .fuzzifier import adjustable_m, fuzzifier
+from .plain import converged_start
 
 Function = Callable[..., Any]
 Extras = Mapping[str, Any]
@@ -47,12 +48,13 @@ class Parts(NamedTuple):
     options: Extras
 
 
+@adjustable_m
 def variant(
     name: str,
     cost: Function,
     move: Function = weighted_mean,
     *,
-    m: float = 2.0,
+    m: float | None = None,
     share: Function = eq.memberships,
     objective: Function | None = None,
     calibrate: Function | None = None,
@@ -85,6 +87,7 @@ def variant(
     return Method(
         name=name,
         options={**parts.options, "m": parts.m},
+        prepare=_in_reading_order,
         start=partial(converged_start, m=parts.m),
         revise=partial(_calibrated, parts=parts),
         begin=step.begin,
@@ -92,15 +95,36 @@ def variant(
         memberships=partial(_memberships, parts=parts),
         details=_details,
         transfer=partial(_transfer, parts=parts),
-        footprint=Footprint(sample_membership=32),
+        footprint=Footprint(sample=40, sample_value=28, sample_membership=36),
         promises=Promises(**{"descends": True, **promises}),
         objective=partial(_objective, parts=parts),
     )
 
 
+def _in_reading_order(data: Data) -> Samples:
+    """The distinct samples. If no two pixels merged, they keep the order of the pixels.
+
+    A function could then reshape its arrays to the image without an error, so that must be right.
+    """
+    distinct = distinct_samples(data)
+    numbers = data.valid(distinct.index)
+    if len(distinct.X) < len(numbers):
+        return distinct
+    index = data.spread_out(np.arange(len(numbers)))
+    return Samples(distinct.X[numbers], distinct.w[numbers], index, distinct=distinct)
+
+
 def _call(function: Function, *arrays: Floats, extras: Extras) -> Any:
     named = list(signature(function).parameters)[len(arrays) :]
-    return function(*arrays, **{key: extras[key] for key in named if key in extras})
+    try:
+        return function(*arrays, **{key: extras[key] for key in named if key in extras})
+    except ValueError as error:
+        if "reshape" not in str(error):
+            raise
+        raise ValueError(
+            "A variant's functions see the distinct values, and not the pixels in their places, so "
+            f"their arrays cannot be given the image's shape ({error})."
+        ) from error
 
 
 def _extended(extras: Extras, estimate: Function, *arrays: Floats) -> Extras:
@@ -163,7 +187,7 @@ def _memberships(block: Block, state: State, parts: Parts) -> Floats:
 
 
 def _transfer(fitted: Samples, state: State, data: Data, parts: Parts) -> tuple[Samples, State]:
-    samples = distinct_samples(data)
+    samples = _in_reading_order(data)
     return samples, _assign(samples, state.centers, parts, state.note)
 
 

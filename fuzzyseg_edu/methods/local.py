@@ -15,7 +15,8 @@ from ..core.method import Method
 from ..core.samples import Samples
 from ..core.windows import correlate, pixel_spacing, window_size
 from ..inputs import Footprint, real_number
-from .plain import converged_start, distance_cost, fuzzifier
+from .fuzzifier import adjustable_m, fuzzifier
+from .plain import converged_start, distance_cost
 
 
 def dissent(U: Floats, D: Floats, m: float) -> Floats:
@@ -81,7 +82,10 @@ class DFLICMDetails:
         return self._samples.expand(np.concatenate(delta), fill=0)
 
 
-def flicm(window: int = 3, m: float = 2.0, *, spacing: Sequence[float] | None = None) -> Method:
+@adjustable_m
+def flicm(
+    window: int = 3, m: float | None = None, *, spacing: Sequence[float] | None = None
+) -> Method:
     """FLICM: a cluster costs more where the neighbours do not belong to it.
 
     It starts from converged FCM. Its updates seek a fixed point, and do not minimise the objective
@@ -97,12 +101,13 @@ def flicm(window: int = 3, m: float = 2.0, *, spacing: Sequence[float] | None = 
     return grid_method("flicm", {}, window, m, spacing, begin, step)
 
 
+@adjustable_m
 def dflicm(
     alpha: float = 2.0,
     beta: float = 0.0,
     q: float = 2.0,
     window: int = 3,
-    m: float = 2.0,
+    m: float | None = None,
     *,
     spacing: Sequence[float] | None = None,
 ) -> Method:
@@ -156,7 +161,7 @@ def grid_method(
     name: str,
     options: dict[str, float],
     window: int,
-    m: float,
+    m: float | None,
     spacing: Sequence[float] | None,
     begin: Callable[..., State],
     step: Callable[..., State],
@@ -175,7 +180,7 @@ def grid_method(
         begin=partial(begin, m=m),
         step=partial(step, m=m),
         stop=memberships_settled,
-        footprint=Footprint(30, 8, 24),
+        footprint=Footprint(54, 8, 16, sample=22),
     )
     return replace(method, **changes)
 

@@ -15,7 +15,8 @@ from ..core.samples import Samples, distinct_samples, pixel_samples
 from ..core.windows import on_grid, window_median, window_size
 from ..features.reconstruction import reconstruct
 from ..inputs import Data, Footprint
-from .plain import distance_cost, fcm, fuzzifier
+from .fuzzifier import adjustable_m, fuzzifier
+from .plain import distance_cost, fcm
 
 
 def opened(x: Floats, valid: Booleans, window: int) -> Floats:
@@ -26,7 +27,8 @@ def opened(x: Floats, valid: Booleans, window: int) -> Floats:
     return reconstruct(np.where(valid, eroded, x.min()), np.where(valid, x, x.min()))
 
 
-def morph_fcm(window: int = 3, m: float = 2.0) -> Method:
+@adjustable_m
+def morph_fcm(window: int = 3, m: float | None = None) -> Method:
     """Lei and others' fast and robust FCM: level small peaks and pits, cluster, and take medians.
 
     It erases whatever is thinner than its window. Unlike their program,
@@ -47,7 +49,7 @@ def morph_fcm(window: int = 3, m: float = 2.0) -> Method:
         stop=partial(_on_levels, plain.stop),
         finish=partial(_median_of_memberships, window=window, m=plain.m),
         cost=distance_cost,
-        footprint=Footprint(50, 12, 16),
+        footprint=Footprint(36, 10, 22, sample=5),
         promises=Promises(descends=True),
     )
 

@@ -1,15 +1,24 @@
 """Three classic variants, each made with the public kit."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from ..arrays import Floats
 from ..core import equations as eq
 from ..core.method import Method
+from ..core.samples import Samples
 from ..inputs import real_number
+from ..inputs.wild import SMALLEST_OBJECT
+from .fuzzifier import adjustable_m
 from .kit import variant, weighted_mean
+from .plain import converged_start
 
 # Of the centres' spread: the least width of a cluster, which a flat region would not have.
 THINNEST = 1e-6
+REMOTE = 3  # times the distance from the median that holds nine tenths of the samples
+DEEP = 0.9  # a valley between two classes; within one class the middle is at least as dense
 LONGEST = 1e4  # the largest ratio of a cluster's variances along two axes
 
 
@@ -23,8 +32,12 @@ def kernel_move(X: Floats, A: Floats, V: Floats, sigma2: float) -> Floats:
     return weighted_mean(X, A * np.exp(-eq.squared_distances(X, V) / sigma2), V)
 
 
-def kernel_fcm(width: float = 1.0, m: float = 2.0) -> Method:
+@adjustable_m
+def kernel_fcm(width: float = 1.0, m: float | None = None) -> Method:
     """Kernel FCM: the cost levels off with distance, so that outliers hardly pull.
+
+    It starts from FCM's centres, unless remote samples hold one that two distinct classes of the
+    others need. Then it starts from FCM on those others.
 
     Args:
         width: The kernel's σ, as a multiple of the data's root mean square radius.
@@ -32,7 +45,7 @@ def kernel_fcm(width: float = 1.0, m: float = 2.0) -> Method:
     """
     width = real_number(width, "width", 1e-3)
 
-    return variant(
+    method = variant(
         "kernel_fcm",
         kernel_cost,
         kernel_move,
@@ -40,6 +53,7 @@ def kernel_fcm(width: float = 1.0, m: float = 2.0) -> Method:
         calibrate=_kernel_width,
         options={"width": width},
     )
+    return replace(method, start=partial(_kernel_start, m=method.m))
 
 
 def typicalities(D: Floats, eta: Floats, m: float) -> Floats:
@@ -53,7 +67,8 @@ def pcm_objective(X: Floats, w: Floats, U: Floats, V: Floats, eta: Floats, m: fl
     return float((U**m * eq.squared_distances(X, V) + eta[:, None] * (1 - U) ** m).sum(axis=0) @ w)
 
 
-def pcm(m: float = 2.0) -> Method:
+@adjustable_m
+def pcm(m: float | None = None) -> Method:
     """Possibilistic c-means: how typical a sample is of each cluster, whatever the others think.
 
     **Its memberships do not sum to one**, and an outlier's are all small. Nothing keeps the centres
@@ -89,7 +104,8 @@ def shaped_cost(X: Floats, V: Floats, maps: Floats) -> Floats:
     return np.array([((W.T @ (X - v).T) ** 2).sum(axis=0) for v, W in zip(V, maps, strict=True)])
 
 
-def gustafson_kessel(m: float = 2.0) -> Method:
+@adjustable_m
+def gustafson_kessel(m: float | None = None) -> Method:
     """Gustafson–Kessel: each cluster learns the direction and length of its own ellipse.
 
     With one feature it is FCM. No ellipse may be over a hundred times longer than it is wide.
@@ -99,6 +115,38 @@ def gustafson_kessel(m: float = 2.0) -> Method:
     """
     # Where that limit acts, the shapes are not an exact minimum, and the objective may rise.
     return variant("gustafson_kessel", shaped_cost, m=m, learn=cluster_shapes, descends=False)
+
+
+def _kernel_start(samples: Samples, c: int, rng: np.random.Generator, m: float) -> Floats:
+    """Remote samples can hold one of FCM's centres, and the kernel would never let it go.
+
+    The lower objective cannot decide this: it would also cut a background in two, and ignore the
+    small object that lies on it.
+    """
+    samples = samples.distinct or samples
+    X, w, usual = samples.X, samples.w, converged_start(samples, c, rng, m)
+    quantile = partial(np.quantile, axis=0, weights=w, method="inverted_cdf")
+    middle = quantile(X, 0.5)
+    distances = np.linalg.norm(X - middle, axis=1)
+    limit = REMOTE * quantile(distances, 0.9)
+    is_near = distances <= limit
+    if (np.linalg.norm(usual - middle, axis=1) <= limit).all() or np.count_nonzero(w[is_near]) < c:
+        return usual
+    near = Samples(X[is_near], w[is_near], np.flatnonzero(is_near))
+    other = converged_start(near, c, rng, m)
+    is_no_object = w[~is_near].sum() < SMALLEST_OBJECT * w[w > 0].min()
+    return other if is_no_object or c == 1 or _valley(near, other) < DEEP else usual
+
+
+def _valley(samples: Samples, V: Floats) -> float:
+    """The density midway between the two nearest centres, as a share of that at the centres."""
+    pair = np.unravel_index(eq.center_gaps(V).argmin(), (len(V), len(V)))
+    is_theirs = np.isin(eq.squared_distances(samples.X, V).argmin(axis=0), pair)
+    origin, axis = V[pair[0]], V[pair[1]] - V[pair[0]]
+    along = (samples.X[is_theirs] - origin) @ axis / (axis @ axis or 1)
+    bells = np.exp(-8 * (along - np.array([[0], [0.5], [1]])) ** 2)  # a quarter of the gap wide
+    first, midway, second = bells @ samples.w[is_theirs]
+    return float(midway / np.sqrt(first * second))
 
 
 def _kernel_width(X: Floats, A: Floats, V: Floats, m: float, width: float) -> dict[str, float]:

@@ -14,7 +14,8 @@ from ..core.loop import Alternation, State, Stop, centers_settled, objective_set
 from ..core.method import Method, Promises
 from ..core.samples import Block, Samples, distinct_samples
 from ..core.starts import first_lowest, spread_centers, summary
-from ..inputs import Data, real_number
+from ..inputs import Data
+from .fuzzifier import adjustable_m, fuzzifier
 
 Cost = Callable[[Block, Floats], Floats]
 Move = Callable[[Samples, State], Floats]
@@ -38,18 +39,15 @@ class FCMDetails:
     masses: Floats
 
 
-def fcm(m: float = 2.0) -> Method:
+@adjustable_m
+def fcm(m: float | None = None) -> Method:
     """Plain fuzzy c-means: each pixel is judged by its own value alone.
 
     Args:
-        m: The fuzzifier, greater than 1. Near 1 the method is k-means; larger is softer.
+        m: The fuzzifier, greater than 1. Near 1 the method is k-means; larger is softer. By
+            default it is 2, or less where 2 makes the centres collapse, as in every method.
     """
     return pointwise("fcm", {"m": fuzzifier(m)})
-
-
-def fuzzifier(m: float, name: str = "m") -> float:
-    """Check m."""
-    return real_number(m, f"The fuzzifier {name}", 1, strict=True)
 
 
 def distance_cost(block: Block, V: Floats) -> Floats:

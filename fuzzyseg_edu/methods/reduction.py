@@ -18,7 +18,8 @@ from ..features.superpixels import slic_settings
 from ..features.table import FeatureTable, table_on
 from ..inputs import Data, Footprint, Scale, Span, optional_span, span_option
 from . import weighting
-from .plain import best_start, fuzzifier
+from .fuzzifier import adjustable_m, fuzzifier
+from .plain import best_start
 from .superpixel_fcm import nearest_samples, superpixel_samples
 from .weighting import Columns, Model
 
@@ -53,7 +54,8 @@ class FeatureDetails:
         return tuple(self.names[j] for j in self.kept_features)
 
 
-def feature_reduction(m: float = 2.0, *, prune: bool = True) -> Method:
+@adjustable_m
+def feature_reduction(m: float | None = None, *, prune: bool = True) -> Method:
     """Yang and Nataliani's feature-reduction FCM, with one weight for each feature.
 
     A table is taken as it is, so **the result depends on its units**, and every column that varies
@@ -72,12 +74,13 @@ def feature_reduction(m: float = 2.0, *, prune: bool = True) -> Method:
         _pixel_rows,
         _equal,
         transfer=partial(_transfer, model=model),
-        footprint=Footprint(sample_membership=40),
+        footprint=Footprint(sample=31, sample_value=24, sample_membership=31),
     )
 
 
+@adjustable_m
 def isa_amfr(
-    m: float = 2.0,
+    m: float | None = None,
     *,
     seeds: int = 400,
     groups: Iterable[str] = GROUPS,
@@ -125,7 +128,14 @@ def isa_amfr(
     options = {"m": model.m, **changed, **span_option(value_range)}
     prepare = partial(_superpixel_rows, span=optional_span(value_range), learn=learn, **settings)
     draw = np.random.Generator.random if random_weights and learn else _equal
-    return _weighted("isa_amfr", options, model, prepare, draw, footprint=Footprint(35, 12))
+    return _weighted(
+        "isa_amfr",
+        options,
+        model,
+        prepare,
+        draw,
+        footprint=Footprint(39, 15, sample=0, sample_value=0),
+    )
 
 
 def coherent_features(table: FeatureTable) -> Booleans:

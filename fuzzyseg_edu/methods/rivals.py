@@ -15,8 +15,9 @@ from ..core.method import Method, Promises
 from ..core.samples import Block, Samples, distinct_samples
 from ..core.windows import correlate
 from ..inputs import Data, Footprint, real_number
+from .fuzzifier import adjustable_m, fuzzifier
 from .local import grid_method
-from .plain import converged_start, distance_cost, fuzzifier, pointwise, sweep, weighted_means
+from .plain import converged_start, distance_cost, pointwise, sweep, weighted_means
 
 
 def separation_cost(D: Floats, V: Floats, mean: Floats, eta: float) -> Floats:
@@ -29,7 +30,8 @@ def pushed_centers(means: Floats, mean: Floats, eta: float) -> Floats:
     return (means - eta * mean) / (1 - eta)
 
 
-def fcs(eta: float = 0.1, m: float = 2.0) -> Method:
+@adjustable_m
+def fcs(eta: float = 0.1, m: float | None = None) -> Method:
     """Fuzzy compactness and separation: centres are rewarded for lying far from the data's mean.
 
     It stands in for RBI-FCM, whose equations we could not obtain, and is not that method. It uses
@@ -106,10 +108,11 @@ class _Memory(NamedTuple):
     prices: Floats
 
 
+@adjustable_m
 def dsfcm_n(
     sparsity: float = 0.25,
     window: int = 3,
-    m: float = 2.0,
+    m: float | None = None,
     *,
     spacing: Sequence[float] | None = None,
 ) -> Method:
@@ -137,7 +140,7 @@ def dsfcm_n(
         stop=_dsfcm_settled,
         details=_dsfcm_details,
         promises=Promises(descends=True),
-        footprint=Footprint(40, 36, 36),
+        footprint=Footprint(53, 32, 32, sample=24),
     )
 
 

@@ -16,6 +16,7 @@ from ..core.windows import window_mean, window_size
 from ..inputs import Footprint, whole_number
 from . import patches
 from .blending import blend
+from .fuzzifier import adjustable_m, fuzzifier
 from .plain import converge, converged_start
 
 BINS = 16
@@ -58,7 +59,8 @@ class Memory(NamedTuple):
     best: Integers
 
 
-def robust(window: int = 11, templates: int = 256) -> Method:
+@adjustable_m
+def robust(window: int = 11, templates: int = 256, m: float | None = None) -> Method:
     """Our method for heavy noise with fine detail: it learns the image's noise and its shapes.
 
     Each cluster's histogram says how far to believe a pixel. Patches of that evidence are clustered
@@ -69,28 +71,30 @@ def robust(window: int = 11, templates: int = 256) -> Method:
     Args:
         window: A patch's side, an odd number of pixels up to 21.
         templates: How many shapes to learn, each with its eight turned and mirrored copies.
+        m: The fuzzifier of the FCM that makes its first, rough labels.
     """
+    m = fuzzifier(m)
     window, count = window_size(window), whole_number(templates, "templates", 2)
     if window > 21 or count > 4096:
         raise ValueError("window must be at most 21, and templates at most 4096.")
     return Method(
         name="robust",
-        options={"window": window, "templates": count},
+        options={"window": window, "templates": count, "m": m},
         prepare=partial(grid_samples, window=3, spacing=None),
-        start=partial(converged_start, m=2),
-        begin=partial(_begin, window=window, count=count),
+        start=partial(converged_start, m=m),
+        begin=partial(_begin, window=window, count=count, m=m),
         step=_step,
         stop=objective_settled,
         finish=_vote,
         details=_details,
-        footprint=Footprint(40, 30, 50),
+        footprint=Footprint(0, 22, 93, sample=25),
         promises=Promises(descends=True),
         threads=True,
         tol=3e-3,
     )
 
 
-def first_labels(samples: Samples, g: Floats, V: Floats) -> tuple[Integers, Floats]:
+def first_labels(samples: Samples, g: Floats, V: Floats, m: float = 2.0) -> tuple[Integers, Floats]:
     """Rough labels and their centres: FCM on the image, smoothed as much as its specks demand.
 
     g is each sample's window mean.
@@ -106,7 +110,7 @@ def first_labels(samples: Samples, g: Floats, V: Floats) -> tuple[Integers, Floa
     Z = blend(samples.X, g, alpha)
     some = counted[np.linspace(0, len(counted) - 1, min(len(counted), FITTED_PIXELS), dtype=int)]
     if alpha > 0:
-        V = converge(Samples(Z[some], samples.w[some], some), V, m=2).centers
+        V = converge(Samples(Z[some], samples.w[some], some), V, m).centers
     return eq.labels(eq.memberships(eq.squared_distances(Z, V), 2)), V
 
 
@@ -121,12 +125,14 @@ def value_bins(samples: Samples, V: Floats) -> Integers:
     return np.column_stack(bins)
 
 
-def _begin(samples: Samples, V: Floats, rng: np.random.Generator, window: int, count: int) -> State:
+def _begin(
+    samples: Samples, V: Floats, rng: np.random.Generator, window: int, count: int, m: float
+) -> State:
     from scipy.ndimage import uniform_filter
 
     valid, c, X = samples.context.valid, len(V), samples.X
     g = window_mean(X.reshape(*valid.shape, -1), valid, 3).reshape(X.shape)
-    labels, V = first_labels(samples, g, V)
+    labels, V = first_labels(samples, g, V, m)
     crisp = (labels == np.arange(max(c, 2))[:, None]).reshape(-1, *valid.shape) & valid
     nearby = uniform_filter(crisp * 1.0, window, mode="constant", axes=(-2, -1)) + 0.01
     log_L = patches.log_likelihoods(value_bins(samples, V), labels, samples.w, len(crisp))

@@ -15,9 +15,12 @@ from ..core.outcome import pixel_means
 from ..core.samples import Samples, distinct_samples
 from ..features.canvas import Canvas, perceptual
 from ..features.pooling import Members, medians
-from ..features.superpixels import first_radius, slic_on, slic_settings, watershed_on
+from ..features.superpixels import first_radius, overlaid, slic_on, slic_settings, watershed_on
 from ..inputs import Data, Footprint, Span, optional_span, span_option
-from .plain import fuzzifier, pointwise
+from .fuzzifier import adjustable_m, fuzzifier
+from .plain import pointwise
+
+FINER_SEEDS = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +41,18 @@ class SuperpixelDetails:
     centers: Floats
 
 
+@adjustable_m
 def sffcm(
-    m: float = 2.0, *, radius: int = 2, seeds: int | None = None, value_range: Span | None = None
+    m: float | None = None,
+    *,
+    radius: int = 2,
+    seeds: int | None = None,
+    value_range: Span | None = None,
 ) -> Method:
     """SFFCM: plain FCM on the median colours of watershed regions, weighted by their areas.
 
-    It takes 2-D images. Whatever the watershed merges stays merged, thin objects included.
+    It takes 2-D images. Whatever the watershed merges stays merged, thin objects included. If
+    it leaves fewer than two regions for each cluster, SLIC cuts those regions up.
 
     Args:
         m: The fuzzifier.
@@ -57,14 +66,17 @@ def sffcm(
         settings = slic_settings(seeds, compactness=20)
         options, cut = {"seeds": settings["seeds"]}, partial(slic_on, **settings)
     prepare = partial(_prepare, cut=cut, value_range=optional_span(value_range))
-    footprint = Footprint(52 if seeds is None else 40, 12)
-    return on_superpixels("sffcm", options | span_option(value_range), m, prepare, footprint)
+    footprint = Footprint(48 if seeds is None else 40, 12, sample=0, sample_value=0)
+    method = on_superpixels("sffcm", options | span_option(value_range), m, prepare, footprint)
+    if seeds is not None:
+        return method
+    return replace(method, finer=partial(_finer, basins=cut, span=optional_span(value_range)))
 
 
 def on_superpixels(
     name: str,
     options: dict[str, Any],
-    m: float,
+    m: float | None,
     prepare: Callable[[Data], Samples],
     footprint: Footprint,
 ) -> Method:
@@ -78,7 +90,8 @@ def on_superpixels(
         transfer=None,
         footprint=footprint,
     )
-    return replace(method, input_centers=partial(pixel_means, memberships=method.memberships, m=m))
+    means = partial(pixel_means, memberships=method.memberships, m=method.m)
+    return replace(method, input_centers=means)
 
 
 def superpixel_samples(data: Data, superpixels: Integers, X: Floats, by_area: bool) -> Samples:
@@ -109,6 +122,13 @@ def _prepare(data: Data, cut: Callable[[Canvas], Integers], value_range: Span | 
     channels = np.moveaxis(canvas.unit, -1, 0)
     colours = np.column_stack([members.pool(x[canvas.valid], medians) for x in channels])
     return superpixel_samples(data, superpixels, perceptual(colours), by_area=True)
+
+
+def _finer(data: Data, c: int, basins: Callable[[Canvas], Integers], span: Span | None) -> Samples:
+    def cut(canvas: Canvas) -> Integers:
+        return overlaid(basins(canvas), slic_on(canvas, max(FINER_SEEDS, 4 * c), 20))
+
+    return _prepare(data, cut, span)
 
 
 def _details(samples: Samples, state: State, order: Integers) -> SuperpixelDetails:

@@ -9,6 +9,7 @@ There are N particles, each a whole set of centres::
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from inspect import signature
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,8 @@ from ..core.method import Method, unusual
 from ..core.samples import Samples
 from ..core.starts import summary
 from ..inputs import real_number, whole_number
-from .plain import converge, fuzzifier, pointwise
+from .fuzzifier import adjustable_m, fuzzifier
+from .plain import converge, pointwise
 
 STAGES = 100
 SEARCH_SAMPLES = 2048
@@ -158,8 +160,9 @@ class Settings(NamedTuple):
     summed: bool = False
 
 
+@adjustable_m
 def psofcm(
-    m: float = 2.0,
+    m: float | None = None,
     *,
     particles: int = 30,
     moves: int = 5,
@@ -192,8 +195,9 @@ def psofcm(
     return replace(_swarm(psofcm, settings, polish), stop=_stalled)
 
 
+@adjustable_m
 def sapsofcm(
-    m: float = 2.0,
+    m: float | None = None,
     *,
     temperature: float | None = None,
     cooling: float = 0.9,
@@ -296,7 +300,12 @@ def _begin(samples: Samples, V: Floats, rng: np.random.Generator, settings: Sett
 
 
 def _settings(
-    m: float, particles: int, moves: int, inertia: float, pulls: tuple[float, float], stall: bool
+    m: float | None,
+    particles: int,
+    moves: int,
+    inertia: float,
+    pulls: tuple[float, float],
+    stall: bool,
 ) -> Settings:
     if np.shape(pulls) != (2,):
         raise ValueError(f"pulls must be a pair of numbers, c₁ and c₂, not {pulls!r}.")
@@ -314,7 +323,8 @@ def _swarm(make: Callable[..., Method], settings: Settings, polish: bool) -> Met
     given = settings._asdict() | {"polish": bool(polish)}
     return pointwise(
         make.__name__,
-        {"m": settings.m} | unusual(make, **{key: given[key] for key in make.__kwdefaults__ or ()}),
+        {"m": settings.m}
+        | unusual(make, **{key: given[key] for key in signature(make).parameters}),
         start=_anywhere,
         begin=partial(_begin, settings=settings),
         step=partial(_stage, settings=settings),

@@ -14,9 +14,10 @@ from ..core.method import Method, unusual
 from ..core.peaks import SMOOTHING, find_peaks
 from ..core.samples import BLOCK_ENTRIES, Block, Samples, distinct_samples
 from ..inputs import Data, Footprint, Scale, Span, optional_span, real_number, span_option
+from .fuzzifier import adjustable_m, fuzzifier
 from .intervals import api_index, crisp_memberships, membership_bounds, type_reduce
 from .intuitionistic import lifted, yager_exponent
-from .plain import best_start, fuzzifier
+from .plain import best_start
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,40 +89,42 @@ class IntervalDetails:
         return self._samples.expand(U, fill=0)
 
 
-def it2fcm(m1: float = 2.0, m2: float = 2.5) -> Method:
+@adjustable_m
+def it2fcm(m1: float | None = None, m2: float | None = None) -> Method:
     """Interval type-2 FCM: two fuzzifiers bound each membership, and so each centre.
 
     A centre moves to the middle of its interval, and the objective may rise. The result's
     memberships are scaled to sum to one; ``details`` has their bounds.
 
     Args:
-        m1: One fuzzifier, greater than 1.
-        m2: The other. If they are equal, the method is FCM.
+        m1: One fuzzifier, greater than 1; by default 2.
+        m2: The other; by default 2.5. If they are equal, the method is FCM.
     """
     return _interval_method("it2fcm", m1, m2, {}, _prepare)
 
 
+@adjustable_m
 def ait2ifcm(
-    m1: float = 2.0,
-    m2: float = 2.5,
+    m1: float | None = None,
+    m2: float | None = None,
     alpha: float = 0.85,
     *,
     smoothing: float = SMOOTHING,
-    stop: Literal["index", "centres"] = "index",
+    stop: Literal["centres", "index"] = "centres",
     value_range: Span | None = None,
 ) -> Method:
     """AIT2IFCM, as we reconstruct it: :func:`it2fcm` with the distance of :func:`ifcm`.
 
-    It starts from the histograms' peaks, so the seed plays no part. By default it **often returns
-    that start unchanged**, and the result then says so.
+    It starts from the histograms' peaks, so the seed plays no part.
 
     Args:
-        m1: One fuzzifier.
-        m2: The other.
+        m1: One fuzzifier; by default 2.
+        m2: The other; by default 2.5.
         alpha: Yager's exponent, above 0 and at most 1. At 1 the distance is Euclid's.
         smoothing: The width of the histograms' blur, in 255ths of the range.
-        stop: ``"index"`` returns the last centres that raised f_API. ``"centres"`` iterates until
-            they settle. Our copy of the paper does not say how it uses its index.
+        stop: ``"centres"`` iterates until they settle, which is the rule that the paper states.
+            ``"index"`` is our guess at how it uses its index: return the last centres that raised
+            f_API. That **often returns the start unchanged**, and the result then says so.
         value_range: The values of black and white; by default the image's own extremes.
     """
     if stop not in ("index", "centres"):
@@ -191,7 +194,11 @@ def index_stalled(samples: Samples, before: State, after: State, tol: float) -> 
 
 
 def _interval_method(
-    name: str, m1: float, m2: float, options: dict[str, Any], prepare: Callable[[Data], Samples]
+    name: str,
+    m1: float | None,
+    m2: float | None,
+    options: dict[str, Any],
+    prepare: Callable[[Data], Samples],
 ) -> Method:
     m = fuzzifier(m1, "m1"), fuzzifier(m2, "m2")
     step = Alternation(_midpoints, partial(evaluate, m=m))
@@ -205,7 +212,7 @@ def _interval_method(
         memberships=partial(_memberships, m=m),
         details=partial(_details, m=m),
         transfer=partial(_transfer, m=m),
-        footprint=Footprint(sample_membership=40),
+        footprint=Footprint(sample_value=76 if "alpha" in options else 36, sample_membership=50),
     )
 
 

@@ -1,5 +1,6 @@
 """The playground: try any method on a picture of your own. It needs a kernel."""
 
+import os
 import warnings
 from base64 import b64encode
 from collections.abc import Iterator
@@ -33,6 +34,12 @@ VOLUME_SIDE = 96
 MOST_CLUSTERS = 12
 ROW = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "4px 14px", "margin": "4px 0"}
 LABEL = {"description_width": "initial"}
+# The server drops a larger message before the kernel can learn of it, so say this beforehand.
+UPLOAD_LIMIT = (
+    "<p style='line-height:1.4;margin:0'><em>This server was not started by <code>fuzzyseg lab"
+    "</code>, so an upload of more than 10 MB may break its connection. Put a larger file beside "
+    "the notebook, and pass <code>fz.read_image(name)</code> to the playground.</em></p>"
+)
 
 
 def playground(image: ArrayLike | Image) -> "Playground | HTML":
@@ -72,9 +79,11 @@ class Playground(W.VBox):
         self.option_row = W.HBox(layout=ROW)
         self.run = W.Button(description="Run at full size", layout={"width": "auto"})
         self.picture, self.status = W.HTML(), W.HTML()
+        notes = [] if os.environ.get("FUZZYSEG_LARGE_UPLOADS") else [W.HTML(UPLOAD_LIMIT)]
         super().__init__(
             [
                 W.HBox([self.upload, self.method, self.space, self.clusters], layout=ROW),
+                *notes,
                 self.option_row,
                 self.picture,
                 W.HBox([self.run, self.status], layout=ROW),

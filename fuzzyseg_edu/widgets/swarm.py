@@ -11,9 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 from numpy.typing import ArrayLike
 
-from ..api import Seed, segment
+from ..api import segment
 from ..arrays import Floats
 from ..core.samples import Samples, distinct_samples
+from ..fitting import Seed
 from ..inputs import Image, image_data, real_number, some_numbers
 from ..methods import sapsofcm
 from ..methods.swarm import Stage, SwarmDetails, acceptance, fitness

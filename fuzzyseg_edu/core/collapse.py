@@ -1,0 +1,44 @@
+"""Notice when centres collapse onto one another, and find a fuzzifier that keeps them apart."""
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from . import equations as eq
+from .samples import Samples
+from .starts import summary
+
+# Values of `separation`. On photographs and tables, sound fits had over 0.4, and merged ones 0.
+COLLAPSED, WELL_APART = 0.1, 0.8
+MOST_TRIES = 4
+
+
+def collapse_bound(X: Floats, w: Floats) -> float:
+    """1 / (1 − 2μ): with a larger m, the data's mean attracts the centres. Infinite if μ ≥ ½."""
+    Y = X - np.average(X, axis=0, weights=w)
+    lengths = np.linalg.norm(Y, axis=1, keepdims=True)
+    Z = Y / np.where(lengths > 0, lengths, 1)
+    mu = np.linalg.norm(Z * np.sqrt(w / w.sum())[:, None], ord=2) ** 2  # the top eigenvalue of C
+    return 1 / (1 - 2 * mu) if mu < 0.5 else np.inf
+
+
+def lower_fuzzifiers(samples: Samples) -> list[float]:
+    """Values of m to try in turn. The first is halfway from 1 to the bound, or to 2.
+
+    Some centres merge well below the bound, so each further one is halfway to 1 again.
+    """
+    small = summary(samples, 2048, np.random.default_rng(0))
+    excess = min(collapse_bound(small.X, small.w), 2) - 1
+    steps = (max(excess / 2**t, 1e-4) for t in range(1, MOST_TRIES + 1))
+    return [round(1 + float(f"{step:.2g}"), 6) for step in steps]
+
+
+def separation(samples: Samples, V: Floats, labels: Integers) -> float:
+    """The least ratio of two centres' gap to the gap between the plain means of their classes.
+
+    It is near 1 for a sound fit, and falls to 0 as fuzziness draws two centres together.
+    """
+    sums = [np.bincount(labels, samples.w * x, len(V)) for x in (1, *samples.X.T)]
+    mass, moment = np.split(np.array(sums, dtype=float).T, [1], axis=1)
+    pairs = np.triu_indices(len(V), 1)
+    gaps, class_gaps = (eq.center_gaps(Z)[pairs] for Z in (V, eq.centers(moment, mass, V)))
+    return float((gaps / np.where(class_gaps > 0, class_gaps, np.inf)).min(initial=1))

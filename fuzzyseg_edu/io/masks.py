@@ -1,0 +1,36 @@
+"""Read a picture as a mask."""
+
+import numpy as np
+
+from ..arrays import Booleans
+from .decoding import decode
+from .files import FileName
+from .painting import ALIKE, SAME, exact_painting, hardened, has_soft_edges, strays
+
+
+def read_mask(path: FileName) -> Booleans:
+    """Read a picture as a mask, which is False where it is black or transparent.
+
+    Soft edges, from a brush or a JPEG, are cut halfway. Regions of any colour on black are all
+    valid. One colour on a transparent ground is valid even if it is black, and so is all of a
+    photograph that has been cut out. An opaque picture with no flat black ground is cut halfway
+    between its darkest and its brightest.
+    """
+    raster = decode(path)
+    if not (covered := raster.covered).any():
+        return covered
+    exact = exact_painting(raster)
+    painting = hardened(exact) if has_soft_edges(exact, raster.is_lossy) else exact
+    if not covered.all():
+        is_photograph = exact.areas[exact.is_solid].sum() < 0.7 * covered.sum()
+        if painting is None or (is_photograph and len(exact.colours) > 8):
+            return covered
+        if np.sum(~strays(painting)) < 2:
+            return covered
+    shown = painting or exact
+    levels = shown.colours.max(axis=1)
+    darkest, brightest = levels.min(), levels.max()
+    if painting is not None and darkest <= ALIKE * brightest:
+        is_speck = strays(painting) & (levels <= SAME * brightest)
+        return painting.pixels((levels > darkest) & ~is_speck)
+    return shown.pixels(levels >= (darkest + brightest) / 2) if covered.all() else covered

@@ -1,0 +1,214 @@
+"""Decode a TIFF: its pages, its bands, its alpha, and the many ways in which it marks no data."""
+
+import logging
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import imagecodecs
+import numpy as np
+import tifffile
+from numpy.typing import NDArray
+from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffPage, TiffPageSeries
+
+from ..arrays import Booleans
+from ..inputs import check_memory
+from . import files
+from .calibration import georeference, pixel_size
+from .files import CROP, FileName, Unreadable
+from .raster import Raster, unpremultiplied
+
+# tifffile hands these over as numbers that we can interpret; Pillow resolves CMYK and the rest.
+PLAIN = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.RGB, PHOTOMETRIC.PALETTE)
+RAW = (PHOTOMETRIC.CFA, PHOTOMETRIC.LINEAR_RAW)
+MOST_BANDS = 16
+LERC_PARAMETERS = 50674
+
+
+def holds_tiff(path: FileName) -> bool:
+    """By its content, whatever its name."""
+    try:
+        with _logged_damage():
+            tifffile.TiffFile(path).close()
+    except tifffile.TiffFileError:
+        return False
+    return True
+
+
+def decode_tiff(path: FileName, level: int, fallback: Callable[[FileName], Raster]) -> Raster:
+    """One level of a TIFF's picture or stack. ``fallback`` decodes the rarer colour models."""
+    with _open(path, level) as (full, series, mask):
+        page = series.keyframe
+        place, size = georeference(full, series), pixel_size(full, series)
+        if any(p.photometric in RAW for p in (page, *(page.pages or ()))):
+            raise Unreadable("it is a camera's raw file; export it as a TIFF or JPEG")
+        is_jpeg = page.compression == COMPRESSION.JPEG
+        if page.photometric not in PLAIN and (page.photometric, is_jpeg) != (
+            PHOTOMETRIC.YCBCR,
+            True,
+        ):
+            if level:
+                raise Unreadable("only its level 0 can be read; save it as RGB")
+            return replace(fallback(path), georeference=place)
+
+        raster = _split_alpha(_channels_last(series, series.asarray()), page, Path(path))
+        if mask is not None:
+            raster = raster.without(mask.asarray() == 0)
+        if marker := full.keyframe.tags.valueof("GDAL_NODATA"):
+            raster = raster.without(_is_nodata(raster.values, float(marker)))
+        if (unstored := _unstored(series, has_nodata=bool(marker))) is not None:
+            raster = raster.without(_channels_last(series, unstored).max(axis=-1))
+
+        # ImageJ stores the first channel's display colours as the palette of them all.
+        if page.photometric == PHOTOMETRIC.PALETTE and raster.values.shape[-1] == 1:
+            if page.colormap is not None:
+                palette = page.colormap.T >> (8 if page.colormap.max() > 255 else 0)
+                raster = replace(raster, palette=palette.astype(np.uint8))
+        elif page.photometric == PHOTOMETRIC.MINISWHITE:
+            white = 2**page.bitspersample - 1 if raster.values.dtype.kind == "u" else 1
+            raster = replace(raster, values=white - raster.values)
+        # tifffile saves (rows, columns, bands) as it saves a narrow stack.
+        if series.axes == "QYX" and series.shape[2] < min(*series.shape[:2], MOST_BANDS + 1):
+            raster = replace(raster, may_be_bands=page.software != files.SOFTWARE)
+        # A map is placed by its stored rows and columns, so it is never turned.
+        orientation = None if place else full.keyframe.tags.valueof("Orientation")
+    return replace(raster, is_lossy=is_jpeg, georeference=place, pixel_size=size).upright(
+        orientation
+    )
+
+
+@contextmanager
+def _open(
+    path: FileName, level: int
+) -> Iterator[tuple[TiffPageSeries, TiffPageSeries, TiffPageSeries | None]]:
+    """The file's one picture or stack, its chosen level, and that level's transparency mask."""
+    with _logged_damage() as damage, ExitStack() as stack:
+        tiff = stack.enter_context(tifffile.TiffFile(path))
+        len(tiff.pages)  # walks the whole chain of pages
+        if tiff.is_shaped and len(tiff.series) > 1:  # slices that were written one by one
+            tiff = stack.enter_context(tifffile.TiffFile(path, is_shaped=False))
+        full = [series for series in tiff.series if not series.keyframe.is_reduced]
+        picture, *others = full or tiff.series
+        # A slide scanner adds a thumbnail, and photographs of the slide and its label.
+        is_slide = len(picture.levels) > 1 and all(o.size < picture.size / 4 for o in others)
+        if not is_slide and any(not other.keyframe.is_mask for other in others):
+            raise Unreadable(
+                "its pages are separate pictures, of different sizes or kinds; "
+                "save the one that you mean"
+            )
+        chosen = _chosen_level(picture.levels, level)
+        check_memory(chosen.nbytes, f"Reading {path}", CROP)
+        masks = [one for other in tiff.series if other.keyframe.is_mask for one in other.levels]
+        plane = chosen.keyframe.imagelength, chosen.keyframe.imagewidth
+        yield picture, chosen, next((mask for mask in masks if mask.shape[-2:] == plane), None)
+    if damage:
+        raise OSError(damage[0])
+
+
+def _chosen_level(levels: list[TiffPageSeries], level: int) -> TiffPageSeries:
+    if level >= len(levels):
+        raise Unreadable(f"it has no level {level}; its last is {len(levels) - 1}")
+    sizes = [one.size // one.keyframe.samplesperpixel for one in levels]
+    fitting = [at for at, size in enumerate(sizes) if size <= files.MAX_PIXELS]
+    if fitting and level < (at := fitting[0]):
+        files.check_size(
+            sizes[level],
+            f"pass level={at} (--level {at} at the command line) for its smaller copy of "
+            f"{sizes[at] / 1e6:.3g} megapixels",
+        )
+    files.check_size(sizes[level])
+    return levels[level]
+
+
+@contextmanager
+def _logged_damage() -> Iterator[list[str]]:
+    """tifffile only logs that pages are missing, and carries on with those that are left."""
+    damage: list[str] = []
+    thread = threading.get_ident()
+
+    def intercept(record: logging.LogRecord) -> bool:
+        if record.thread == thread and record.levelno >= logging.ERROR:
+            damage.append(record.getMessage())
+        return record.thread != thread
+
+    tifffile.logger().addFilter(intercept)
+    try:
+        yield damage
+    finally:
+        tifffile.logger().removeFilter(intercept)
+
+
+def _channels_last(series: TiffPageSeries, pixels: NDArray[Any]) -> NDArray[Any]:
+    axes = series.axes
+    channel_axes = [at for at, axis in enumerate(axes) if axis in "SC" or at > axes.index("X")]
+    if len(channel_axes) > 1 or len(axes) - len(channel_axes) > 3:
+        raise Unreadable(f"its axes {axes} are more than one volume; save one of them")
+    return np.moveaxis(pixels, channel_axes[0], -1) if channel_axes else pixels[..., None]
+
+
+def _split_alpha(pixels: NDArray[Any], page: TiffPage, path: Path) -> Raster:
+    for at, kind in enumerate(page.extrasamples, -len(page.extrasamples)):
+        band = pixels[..., at]
+        if kind == EXTRASAMPLE.ASSOCALPHA:
+            return Raster(unpremultiplied(np.delete(pixels, at, -1), band), opacity=band)
+        # Our cut-outs' opacity is a membership, which is as rough as a measured band.
+        is_cutout = page.software == files.SOFTWARE or re.search(r"_cutout_\d+$", path.stem)
+        if kind == EXTRASAMPLE.UNASSALPHA and (is_cutout or _looks_like_alpha(band)):
+            return Raster(np.delete(pixels, at, -1), opacity=band)
+    return Raster(pixels)
+
+
+def _looks_like_alpha(band: NDArray[Any]) -> bool:
+    """Writers call any fourth band alpha by default, though it is often infrared.
+
+    True alpha is drawn: it is clear or of one level, or reaches opaque and is mostly smooth.
+    """
+    is_shown, top = band != 0, band.max()
+    is_opaque = top == 1 if band.dtype.kind in "bf" else top in (255, np.iinfo(band.dtype).max)
+    if np.array_equal(band == top, is_shown) or not top:
+        return bool(is_opaque or not is_shown.all())
+    rows = band.reshape(-1, band.shape[-1])[:: 1 + band.size // 2**20].astype(float)
+    bends = abs(np.diff(rows, 2))[rows[:, 1:-1] != 0]
+    return bool(is_opaque and np.count_nonzero(bends <= top / 255) >= 0.6 * len(bends))
+
+
+def _is_nodata(pixels: NDArray[Any], marker: float) -> Any:
+    if abs(marker) > 1e30:  # such markers are often written with too few digits to compare equal
+        return (np.sign(marker) * pixels > 1e30).any(axis=-1)
+    marked = pixels == marker
+    # In unsigned data the marker is 0 or the maximum, which one band may reach in real pixels too.
+    is_plausible = pixels.dtype.kind == "u" and marker <= 2.0 * pixels.max(where=~marked, initial=0)
+    return (np.all if is_plausible else np.any)(marked, axis=-1)
+
+
+def _unstored(series: TiffPageSeries, has_nodata: bool) -> Booleans | None:
+    """The values that a sparse file leaves out, or LERC masks. tifffile may fill them with 0."""
+    key = series.keyframe
+    is_lerc, pages = key.compression == COMPRESSION.LERC, [page for page in series if page]
+    if not (is_lerc or (has_nodata and any(0 in page.databytecounts for page in pages))):
+        return None
+    planes, depth, rows, columns, _ = key.shaped
+    tall, wide = (key.tilelength, key.tilewidth) if key.is_tiled else (key.rowsperstrip, columns)
+    grid = planes, depth, -(-rows // tall), -(-columns // wide)
+    unstored = np.zeros((len(pages), *key.shaped), dtype=bool)
+    for page, own in zip(pages, unstored, strict=True):
+        segments: Any = page.parent.filehandle.read_segments(page.dataoffsets, page.databytecounts)
+        for data, at in segments:
+            plane, z, down, across = np.unravel_index(at, grid)
+            tile = own[plane, z, down * tall :, across * wide :][:tall, :wide]
+            if data is None:
+                tile[...] = has_nodata
+            elif is_lerc and (stored := _lerc_mask(data, key)) is not None:
+                tile[...] = ~stored[: len(tile), : tile.shape[1], None]
+    return unstored.reshape(series.shape)
+
+
+def _lerc_mask(data: bytes, page: TiffPage) -> Booleans | None:
+    _, packing = page.tags.valueof(LERC_PARAMETERS, (4, 0))[:2]
+    unpack: Any = (bytes, imagecodecs.zlib_decode, imagecodecs.zstd_decode)[packing]
+    _, masks = imagecodecs.lerc_decode(unpack(data), masks=True)
+    return None if masks is None else masks.reshape(-1, *masks.shape[-2:]).min(axis=0)
