@@ -140,7 +140,7 @@ def superpixel_methods() -> Iterator[Row]:
 
 def type2_variants() -> dict[str, tuple[fz.methods.Method | str, str | None]]:
     """Each method and its start: the paper's four, and AIT2IFCM without each of its parts."""
-    ait2ifcm = partial(fz.methods.ait2ifcm, value_range=(0, 255))
+    ait2ifcm = partial(fz.methods.ait2ifcm, stop="index", value_range=(0, 255))
     return {
         "FCM": ("fcm", "random"),
         "IFCM": (fz.methods.ifcm(value_range=(0, 255)), "random"),
@@ -218,7 +218,7 @@ def cluster_counts() -> Iterator[Row]:
         for name, pixels, truth in with_masks(folder)
     ]
     for method, cases in product(("fcm", "fcm_s1"), (generated, real)):
-        choices = [fz.choose_n_clusters(image, method=method).choices for image, _, _ in cases]
+        choices = [fz.choose_n_clusters(image, range(2, 9), method).choices for image, _, _ in cases]
         errors = np.array([[*one.values()] for one in choices]) - [[c] for _, c, _ in cases]
         for trait in cases[0][2]:
             own = errors[[bool(traits[trait]) for _, _, traits in cases]]

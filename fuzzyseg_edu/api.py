@@ -46,7 +46,7 @@ def segment(
             their neighbours' value first.
         max_iter: The most iterations to run. By default the method's own limit.
         tol: The relative change at which to stop, 1e-5 for FCM. With 0, exactly ``max_iter``
-            iterations run.
+            iterations run, and m is not lowered.
         rng: A seed or a NumPy generator; None means seed 0. The same seed gives the same result.
         progress: Show a progress bar if the run lasts more than a second.
 

@@ -60,6 +60,7 @@ def fit(
 ) -> Result:
     """Run a method, and again with a lower m if none was given and the centres collapse.
 
+    With ``tol=0`` there is one run, since exactly ``max_iter`` iterations were asked for.
     ``samples`` are what :func:`prepare` returns, if those are at hand.
     """
     max_iter = inputs.whole_number(method.max_iter if max_iter is None else max_iter, "max_iter", 0)
@@ -83,7 +84,7 @@ def fit(
         return _run(data, prepared, c, method, settings, generator, progress)
 
     result = attempt(method)
-    if method.with_m is None or not _has_collapsed(result):
+    if method.with_m is None or tol == 0 or not _has_collapsed(result):
         return result
     return _with_lower_m(result, method.with_m, attempt)
 

@@ -75,6 +75,12 @@ def test_a_given_m_and_a_changed_method_are_obeyed(method):
         assert fz.cluster(blobs(50, 9)[0], 5, method).method is method
 
 
+def test_an_exact_number_of_iterations_is_obeyed():
+    with pytest.warns(fz.ConvergenceWarning, match="merged"):
+        result = fz.cluster(blobs(50, 9)[0], 5, max_iter=40, tol=0)
+    assert (result.n_iter, result.method.m) == (40, 2)
+
+
 def test_centres_that_are_still_escaping_have_not_collapsed(grey):
     start = grey.mean() + np.array([-1e-3, 0, 1e-3])
     with pytest.warns(fz.ConvergenceWarning):
