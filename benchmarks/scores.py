@@ -194,6 +194,17 @@ def type2_elsewhere() -> Iterator[Row]:
             yield {"image": name, "method": title, "adjusted Rand": score, "iterations": count}
 
 
+def type2_on_cells() -> Iterator[Row]:
+    """Adjusted Rand of FCM and of AIT2IFCM's two stopping rules; c = 2 for nuclei, and else 3."""
+    rules = {f'stop="{rule}"': fz.methods.ait2ifcm(stop=rule) for rule in ("index", "centres")}
+    for name, pixels, truth in with_masks("cells"):
+        truth, c = (truth > 0, 2) if "nuclei" in name else (truth, 3)
+        yield {"image": name} | {
+            title: fz.metrics.adjusted_rand_index(truth, fz.segment(pixels, c, method).labels)
+            for title, method in ({"FCM": "fcm"} | rules).items()
+        }
+
+
 def cluster_counts() -> Iterator[Row]:
     """How often each index finds the true c, among 2 to 8: generated scenes, then real ones."""
     settings = list(product(range(2, 7), (False, True), (1, 6), (0, 1), (3, 8), (0, 0.1)))
@@ -218,7 +229,9 @@ def cluster_counts() -> Iterator[Row]:
         for name, pixels, truth in with_masks(folder)
     ]
     for method, cases in product(("fcm", "fcm_s1"), (generated, real)):
-        choices = [fz.choose_n_clusters(image, range(2, 9), method).choices for image, _, _ in cases]
+        choices = [
+            fz.choose_n_clusters(image, range(2, 9), method).choices for image, _, _ in cases
+        ]
         errors = np.array([[*one.values()] for one in choices]) - [[c] for _, c, _ in cases]
         for trait in cases[0][2]:
             own = errors[[bool(traits[trait]) for _, _, traits in cases]]
@@ -312,6 +325,7 @@ EXPERIMENTS: list[Callable[[], Iterator[Row]]] = [
     superpixel_methods,
     type2_on_the_papers_images,
     type2_elsewhere,
+    type2_on_cells,
     cluster_counts,
     leaderboard,
     own_ablations,

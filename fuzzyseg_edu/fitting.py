@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from . import inputs
 from .arrays import Floats, Integers
 from .core import equations as eq
-from .core.collapse import COLLAPSED, WELL_APART, lower_fuzzifiers, separation
+from .core.collapse import COLLAPSED, WELL_APART, estimated_bound, lower_fuzzifiers, separation
 from .core.leaps import with_leaps
 from .core.loop import History, run
 from .core.method import Method
@@ -162,6 +162,8 @@ def _has_collapsed(result: Result) -> bool:
         return not result.converged or centers_merged(samples, result.history.centers[-2:][0])
     if not result.method.promises.sums_to_one:
         return False  # nothing keeps such centres apart, whatever m is
+    if result.method.exhausted == "schedule" and estimated_bound(samples) > 2:
+        return False  # a search can leave two centres together by chance
     # The first test spares most runs a pass over their samples.
     return last_gap < 0.25 * samples.radius and _separation(result) < COLLAPSED
 

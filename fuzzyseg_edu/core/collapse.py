@@ -21,13 +21,18 @@ def collapse_bound(X: Floats, w: Floats) -> float:
     return 1 / (1 - 2 * mu) if mu < 0.5 else np.inf
 
 
+def estimated_bound(samples: Samples) -> float:
+    """The bound, from a small summary of the samples."""
+    small = summary(samples, 2048, np.random.default_rng(0))
+    return collapse_bound(small.X, small.w)
+
+
 def lower_fuzzifiers(samples: Samples) -> list[float]:
     """Values of m to try in turn. The first is halfway from 1 to the bound, or to 2.
 
     Some centres merge well below the bound, so each further one is halfway to 1 again.
     """
-    small = summary(samples, 2048, np.random.default_rng(0))
-    excess = min(collapse_bound(small.X, small.w), 2) - 1
+    excess = min(estimated_bound(samples), 2) - 1
     steps = (max(excess / 2**t, 1e-4) for t in range(1, MOST_TRIES + 1))
     return [round(1 + float(f"{step:.2g}"), 6) for step in steps]
 

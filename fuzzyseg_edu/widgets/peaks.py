@@ -71,7 +71,7 @@ def peak_explorer(
         )
         if start.n_paired < n_clusters:
             text += f" They give only {start.n_paired} of the centres; the rest are filled in."
-        return Words(f"{widths[at]:g}", f"{text} Iterations kept: {result.n_iter}.")
+        return Words(f"{widths[at]:g}", f"{text} Iterations: {result.n_iter}.")
 
     frames = recorder.frames(draw, range(len(widths)))
     return Player.with_slider(frames, "Smoothing s", (len(frames) - 1) // 2)
