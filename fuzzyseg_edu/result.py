@@ -118,8 +118,9 @@ class Result:
             data = table_data(cast(ArrayLike, image), mask)
         else:
             data = image_data(image, mask, channel_axis)
-        mended = without_wild_pixels(data)
-        _check_alike(without_wild_pixels(self.data), mended)
+        _check_channels(self.data, data)
+        mended = without_wild_pixels(data, known=self.centers)
+        _check_units(without_wild_pixels(self.data), mended)
         data = mended if self.settings["init"] is None else data
         way_out = "Apply it to one tile at a time."
         self.method.footprint.check(data, self.n_clusters, "Applying the result", way_out)
@@ -162,12 +163,15 @@ class Result:
         return encode(overview(self), "png")
 
 
-def _check_alike(fitted: Data, other: Data) -> None:
+def _check_channels(fitted: Data, other: Data) -> None:
     p, q = fitted.values.shape[-1], other.values.shape[-1]
     if p != q:
         raise ValueError(f"The result was fitted to {p} channels or features, but this has {q}.")
     if fitted.names and other.names and fitted.names != other.names:
         raise ValueError(f"The result was fitted to the columns {fitted.names}, not {other.names}.")
+
+
+def _check_units(fitted: Data, other: Data) -> None:
     values = fitted.valid(fitted.values), other.valid(other.values)
     old, new = (max(abs(float(x.min())), abs(float(x.max()))) for x in values)
     # A dark picture of the same type is natural, and so is a far-off row in a table.

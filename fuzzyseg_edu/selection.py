@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import inputs
 from .arrays import Floats, Integers, view
+from .core.collapse import estimated_bound
 from .core.method import Method
 from .fitting import Seed, check_room, fit, model_input, prepare, resolve, warn_of_failure
 from .inputs import ChannelAxis, Image
@@ -17,6 +18,7 @@ from .result import Result
 
 INDICES = {**validity.HIGHER_IS_BETTER, "WSJ": False}
 PREVIEW_SIDE = 256
+FEW_FEATURES_BOUND = 3  # the least that the bound on m can be with three features
 FIRST_COUNTS, FURTHER_COUNTS, MOST_CLUSTERS = range(2, 9), 4, 32
 
 
@@ -66,7 +68,7 @@ def choose_n_clusters(
     image: ArrayLike | Image,
     counts: Iterable[int] | None = None,
     method: str | Method = "fcm",
-    index: str = "PBM",
+    index: str | None = None,
     *,
     table: bool = False,
     mask: ArrayLike | None = None,
@@ -83,20 +85,21 @@ def choose_n_clusters(
 
     No index can tell that there are no clusters, and on a photograph there may be no right answer.
     The SAPSOFCM paper's procedure is ``choose_n_clusters(image, range(2, 16), "sapsofcm", "WSJ")``.
-    If no m was given and some fits need a lower one, all are compared at the lowest.
+    If no m was given and the data needs a lower one, all counts are compared at the lowest.
     Arguments that are not listed here are those of :func:`segment`.
 
     Args:
         counts: The numbers of clusters to try, from 2 up. By default 2 to 8, and then four more
             at a time while the best is the last, up to 32.
         index: ``"partition coefficient"``, ``"partition entropy"``, ``"Xie-Beni"``,
-            ``"Fukuyama-Sugeno"``, ``"PBM"`` or ``"WSJ"``. The default was right most often over
-            varied scenes and methods. It finds too many under uneven light, and where
-            edges are soft and there is no noise.
+            ``"Fukuyama-Sugeno"``, ``"PBM"`` or ``"WSJ"``. By default PBM, which was right most
+            often over varied scenes and methods. It finds too many under uneven light, and where
+            edges are soft and there is no noise. Where many features make m lower it finds too
+            few, so there the default is WSJ.
         table: Read the input as an (n, p) table, as :func:`cluster` does. A DataFrame is
             always one.
     """
-    if index not in tuple(INDICES):
+    if index not in (*INDICES, None):
         raise ValueError(f"index must be one of {', '.join(INDICES)}, not {index!r}.")
     is_open, counts = counts is None, FIRST_COUNTS if counts is None else counts
     if not isinstance(counts, Iterable):
@@ -124,21 +127,27 @@ def choose_n_clusters(
         return fit(data, c, method, init, max_iter, tol, seed, progress, samples)
 
     tried = [c for c in asked if c <= available] or asked[:1]
-    trials = {c: _trial(run(c, method)) for c in tried}
+    trials = {tried[0]: _trial(run(tried[0], method))}
+    # With few features, centres merge only where there are too many, which is evidence to keep.
+    has_few_features = estimated_bound(samples) >= FEW_FEATURES_BOUND
+    is_fixed = has_few_features and trials[tried[0]].method is method
+    compared = method.with_m(2) if is_fixed and method.with_m else method
+    trials |= {c: _trial(run(c, compared)) for c in tried[1:]}
     while True:
         # An index has no meaning across different values of m.
-        crispest = min((trial.method for trial in trials.values()), key=lambda one: one.m)
+        crispest = min(compared, *(t.method for t in trials.values()), key=lambda one: one.m)
         trials |= {c: _trial(run(c, crispest)) for c in trials if trials[c].method.m != crispest.m}
         sound = {c: trial for c, trial in trials.items() if trial.indices}
         curves = _curves(sound, available)
-        best, last = best_counts(tuple(sound), curves)[index], max(trials)
+        judge = index or ("PBM" if has_few_features or crispest.m == method.m else "WSJ")
+        best, last = best_counts(tuple(sound), curves)[judge], max(trials)
         further = range(last + 1, min(last + FURTHER_COUNTS, available, MOST_CLUSTERS) + 1)
         if not (is_open and best == last and further):
             break
         check_room(data, method, further[-1])
         trials |= {c: _trial(run(c, crispest)) for c in further}
     previews = tuple(trial.preview for trial in sound.values() if trial.preview is not None)
-    return Choice(warn_of_failure(run(best, method)), index, tuple(sound), curves, previews)
+    return Choice(warn_of_failure(run(best, method)), judge, tuple(sound), curves, previews)
 
 
 class _Trial(NamedTuple):

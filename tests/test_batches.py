@@ -139,3 +139,31 @@ def test_the_console_stops_no_job(console, words):
     if console == "cp1252":
         with os.fdopen(reading_end, "rb") as printed:
             assert (b"\\u7070.png" if words == SEGMENT else b"regions") in printed.read()
+
+
+def test_a_moved_picture_replaces_only_its_own_outputs():
+    for day, red in (("mon", 150), ("tue", 220)):
+        Path("in", day).mkdir()
+        save_stripes(f"{day}/x.png", red)
+        assert main(["segment", f"in/{day}", "-c", "3", "-o", "out"]) == 0
+    Path("in").rename("photos")
+    assert main(["segment", "photos/tue", "-c", "2", "-o", "out", "--overwrite"]) == 0
+    found = {path.name: fz.read_labels(path).max() for path in Path("out").glob("*labels*")}
+    assert found == {"x_labels.png": 2, "x_png_labels.png": 1}
+
+
+def test_a_resumed_batch_keeps_its_classes():
+    save_stripes("b.png", 170, 200)
+    assert main(SEGMENT) == 0
+    save_stripes("a.png", 200, 170)
+    assert main(SEGMENT) == 1  # since b's outputs exist
+    assert_array_equal(fz.read_labels("out/a_labels.png"), fz.read_labels("out/b_labels.png"))
+
+
+def test_outputs_that_were_edited_elsewhere_are_kept():
+    save_stripes("p.png")
+    assert main([*SEGMENT, "--cutouts"]) == 0
+    for name, status in (("p_cutout_1.png", 0), ("p_labels.png", 1)):
+        PIL.Image.new("L", (30, 30), 7).save(Path("out", name))
+        assert main([*SEGMENT, "--overwrite"]) == status
+        assert fz.read_labels(Path("out", name)).max() == 7

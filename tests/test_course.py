@@ -236,7 +236,10 @@ def test_lab_inside_a_handout_opens_that_work(small_book, monkeypatch, launches)
     assert main(["lab"]) == 0
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
     assert launches[0][:2] == ([first.name], Path())
-    assert main(["lab", "--student", "--no-launch"]) == 0
+    Path("week 1").mkdir()
+    monkeypatch.chdir("week 1")
+    assert main(["lab", "--no-launch"]) == 0
+    assert main(["lab", "..", "--student", "--no-launch"]) == 0
 
 
 @pytest.mark.parametrize(

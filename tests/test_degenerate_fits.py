@@ -89,7 +89,7 @@ def test_centres_that_are_still_escaping_have_not_collapsed(grey):
 
 def test_counts_are_compared_at_one_m():
     X, truth, _ = blobs(50, 10)
-    choice = fz.choose_n_clusters(X, index="WSJ", table=True)
+    choice = fz.choose_n_clusters(X, table=True)
     assert (choice.n_clusters, accuracy(truth, choice.result.labels)) == (5, 1)
 
 
@@ -212,3 +212,31 @@ def test_ait2ifcm_iterates_past_a_poor_start():
     assert default.stop_reason == "tolerance"
     scores = [adjusted_rand_index(scene.truth, run.labels) for run in (default, plain)]
     assert scores[0] > scores[1] - 0.05
+
+
+def test_a_bright_object_gets_only_the_centre_that_is_to_spare():
+    image, truth = tissues(float)
+    image[30:36, 45:51], truth[30:36, 45:51] = np.linspace(58000, 62000, 6), 3
+    assert accuracy(truth, fz.segment(image, 4, "kernel_fcm").labels) > 0.99
+
+
+@pytest.mark.parametrize("offset", [0, 0.5])
+def test_a_bead_keeps_its_bright_middle(offset):
+    y, x = np.ogrid[-32:32, -32:32]
+    bead = 3000 * np.exp(-((y - offset) ** 2 + (x - offset) ** 2) / (2 * 0.7**2))
+    result = fz.segment(fz.datasets.gaussian_noise(100 + bead, 5), 2)
+    assert (result.n_wild, result.labels[32, 32]) == (0, 1)
+
+
+def test_a_speck_of_a_fitted_class_is_not_wild():
+    image, _ = tissues()
+    frame = fz.datasets.gaussian_noise(np.full((40, 40), 100, dtype=np.uint16), 3)
+    frame[9:11, 9:11] = 350
+    assert (fz.segment(image, 3).apply(frame).labels[9:11, 9:11] == 2).all()
+
+
+def test_counts_that_merge_on_a_colour_image_lower_no_m():
+    image = fz.datasets.patchwork(2, 64, coloured=True, noise=8).image
+    default, given = (fz.choose_n_clusters(image, method=fz.methods.fcm_s(m=m)) for m in (None, 2))
+    assert len(given.counts) < 7
+    assert (default.counts, default.choices) == (given.counts, given.choices)

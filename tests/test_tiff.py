@@ -31,6 +31,9 @@ BANDS = {
     "8 bits, both ends reached": RNG.normal(RAMP, 20).clip(0, 255).astype(np.uint8),
     "flat regions": RAMP // 100 * 90,
     "mostly water": (RNG.integers(256, size=(40, 60)) * (RAMP > 200)).astype(np.uint8),
+    "a smooth sky": np.maximum(
+        fz.datasets.photo("rocket")[:40, :60, 1], 255 * np.eye(40, 60, 59, "u1")
+    ),
     "reflectance": RNG.random((40, 60), dtype=np.float32),
 }
 ALPHAS = {
@@ -94,6 +97,21 @@ def test_the_pixels_that_lerc_masks(tmp_path, packing):
     image = fz.read_image(tmp_path / "a.tif")
     assert_array_equal(image.mask, valid)
     assert_array_equal(image.pixels[valid], values[valid])
+
+
+@pytest.mark.parametrize("kind", ["a mask for each band", "alpha as the mask"])
+def test_lerc_with_several_bands(tmp_path, colour, kind):
+    valid = colour[..., 0] > 60
+    if kind == "alpha as the mask":
+        strip, shape = imagecodecs.lerc_encode(colour, masks=valid), (40, 60, 4)
+    else:
+        masks, shape = np.array([valid, valid | True, valid | True]), colour.shape
+        strip = imagecodecs.lerc_encode(np.moveaxis(colour, -1, 0).copy(), masks=masks, planar=True)
+    options = {"shape": shape, "dtype": "u1", "photometric": "rgb", "compression": "lerc"}
+    tifffile.imwrite(tmp_path / "a.tif", iter([strip]), **options)
+    image = fz.read_image(tmp_path / "a.tif")
+    assert_array_equal(image.mask, valid)
+    assert_array_equal(image.pixels[valid], colour[valid])
 
 
 @pytest.mark.parametrize("subifds", [0, 1])

@@ -6,7 +6,7 @@ import pytest
 import tifffile
 from numpy.testing import assert_array_equal
 from scipy.io import savemat
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import binary_dilation, gaussian_filter
 
 import fuzzyseg_edu as fz
 from fuzzyseg_edu.cli import main
@@ -247,3 +247,37 @@ def test_berkeleys_files_hold_several_labellers(tmp_path, load):
     savemat(tmp_path / "masks/a.mat", {"groundTruth": labellers})
     assert_array_equal(load(photograph(classes(3))), 1 + classes(3))
     assert len(fz.load_cases(tmp_path)["a"].truth) == 2
+
+
+@pytest.mark.parametrize("resampling", [Resampling.BILINEAR, Resampling.LANCZOS])
+@pytest.mark.parametrize("paint", [(200, 80, 30), (128, 0, 0), (0, 0, 0), (20, 20, 25)])
+def test_a_layer_of_one_colour_that_was_shrunk(tmp_path, load, paint, resampling):
+    layer = shrunk(3, resampling)({2: [(0, 0, 0, 0), (*paint, 255)]}, 2)
+    layer.save(tmp_path / "masks/a.png")
+    for found in (load(photograph(classes(2))), fz.read_mask(tmp_path / "masks/a.png")):
+        assert np.mean(found != classes(2)) < 0.003
+
+
+@pytest.mark.parametrize("ground", [0, 255])
+def test_translucent_paint_is_paint(tmp_path, load, ground):
+    layer = painted({3: [(0, 0, 0, ground), (255, 0, 0, 255), (0, 255, 0, 100)]}, 3)
+    layer.save(tmp_path / "masks/a.png")
+    assert fz.metrics.accuracy(load(photograph(classes(3))), classes(3)) == 1
+    assert_array_equal(fz.read_mask(tmp_path / "masks/a.png"), classes(3) > 0)
+
+
+@pytest.mark.parametrize("kind", ["class numbers", "a grey road"])
+def test_a_jpeg_whose_classes_are_in_doubt_is_refused(tmp_path, load, kind):
+    pixels = classes(2) * np.uint8(1 if kind == "class numbers" else 255)
+    pixels[88:90] = 128 * (kind == "a grey road")
+    PIL.Image.fromarray(pixels).save(tmp_path / "masks/a.jpg")
+    with pytest.raises(ValueError, match="as a PNG"):
+        load(photograph(classes(2)))
+
+
+def test_an_outline_and_a_signed_truth(tmp_path, load):
+    disc = classes(2)
+    outlined = np.where(disc, 255, 128 * binary_dilation(disc)).astype(np.uint8)
+    for stored, meant in ((outlined, outlined), (2 * disc.astype(np.int16) - 1, disc)):
+        tifffile.imwrite(tmp_path / "masks/a.tif", stored)
+        assert_array_equal(load(photograph(disc)), meant)

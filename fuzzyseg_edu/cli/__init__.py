@@ -50,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         "folder",
         nargs="?",
         type=Path,
-        help="for the notebooks (default: this one if it holds students' copies, or else course)",
+        help="for the notebooks (default: course, or the students' folder that you are in)",
     )
     lab.add_argument("--no-launch", action="store_true", help="only write the notebooks")
     lab.add_argument("--student", action="store_true", help="write copies without solutions")
@@ -138,7 +138,8 @@ def _mask_value(text: str) -> int | str:
 def _lab(args: argparse.Namespace) -> int:
     from ..course import is_handout, is_whole, launch, write_course
 
-    folder = args.folder or Path("." if is_handout(Path()) else "course")
+    around = [Path(), *(path for path in Path.cwd().parents if path != Path.home())]
+    folder = args.folder or next(filter(is_handout, around), Path("course"))
     notebooks = write_course(folder, student=args.student)
     for path, is_new in notebooks.items():
         print(f"{'Wrote' if is_new else 'Kept your'} {path}")

@@ -18,17 +18,20 @@ class SharedClasses:
     def __init__(self) -> None:
         self._center_sums: dict[tuple[int, ...], Floats] = {}
 
+    def add(self, centers: Floats) -> None:
+        """Count a picture whose centres are in the classes' order."""
+        self._center_sums[centers.shape] = self._center_sums.get(centers.shape, 0) + centers
+
     def matched(self, result: Result) -> Result:
         """The result, renumbered so that its centres lie nearest to the classes' mean centres."""
-        V = result.centers - result.centers.mean(axis=0)
-        if (sums := self._center_sums.setdefault(V.shape, V)) is V:
-            return result
-        from scipy.optimize import linear_sum_assignment
+        V, old = result.centers, np.arange(result.n_clusters)
+        if (sums := self._center_sums.get(V.shape)) is not None:
+            from scipy.optimize import linear_sum_assignment
 
-        # The least sum of squared distances is the greatest sum of products. So no change of
-        # exposure or of bit depth, which shifts or scales all the centres, affects the matching.
-        _, old = linear_sum_assignment(sums @ V.T, maximize=True)
-        self._center_sums[V.shape] = sums + V[old]
+            # The least sum of squared distances is the greatest sum of products. So no change of
+            # exposure or of bit depth, which shifts or scales all the centres, affects it.
+            _, old = linear_sum_assignment(sums @ (V - V.mean(axis=0)).T, maximize=True)
+        self.add(V[old])
         if (old == np.arange(len(V))).all():
             return result
         order, new = result.order[old], np.append(np.argsort(old), -1).astype(np.int32)

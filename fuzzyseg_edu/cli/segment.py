@@ -3,6 +3,7 @@
 import warnings
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from ..api import segment
 from ..core.outcome import ConvergenceWarning
 from ..inputs import Image
 from ..io import folders
-from ..io.outputs import check_names, output_paths
+from ..io.outputs import check_names, earlier_settings, output_paths
 from ..methods.options import method_from_text
 from ..result import Result
 from .classes import SharedClasses
@@ -42,9 +43,11 @@ def run(args: Namespace) -> int:
     inputs = {path.resolve() for path in [*files, args.mask] if path is not None}
 
     failures, classes = 0, SharedClasses()
-    for at, (file, stem) in enumerate(
-        zip(files, folders.output_stems(files, args.output), strict=True)
-    ):
+    stems = folders.output_stems(files, args.output)
+    for stem in () if args.overwrite else stems:  # a batch that is resumed keeps its classes
+        with suppress(KeyError, TypeError, ValueError):
+            classes.add(np.array(earlier_settings(stem)["centers"], dtype=float, ndmin=2))
+    for at, (file, stem) in enumerate(zip(files, stems, strict=True)):
         if len(files) > 1:
             print(f"[{at + 1}/{len(files)}] {file}", flush=True)
         try:
@@ -59,6 +62,7 @@ def run(args: Namespace) -> int:
             result = result if args.clusters is None else classes.matched(result)
             files_used = {
                 "source": folders.source(file, args.output),
+                "sha256": folders.checksum(file),
                 "mask": args.mask and args.mask.name,
             } | ({"level": args.level} if args.level else {})
             result = replace(result, settings={**result.settings, **files_used})

@@ -137,7 +137,7 @@ def load_cases(
     Args:
         images: The pictures' folder; or, if given alone, one that holds ``images`` and ``masks``.
         masks: The masks' folder.
-        n_clusters: The c for every case. By default each has its own, as in :class:`Case`.
+        n_clusters: The c for every case. By default it is the number of classes in each mask.
         ignore: Values that mark unlabelled pixels, which are clustered but not scored. Each is a
             grey level, a palette's index, or a colour such as ``"#9b9b9b"``.
         outside: Values that mark pixels that are neither clustered nor scored, such as air.

@@ -9,7 +9,15 @@ import numpy as np
 from ..arrays import Booleans, Integers
 from ..inputs import Data
 from ..io.decoding import decode
-from ..io.painting import SAME, Painting, exact_painting, hardened, has_soft_edges, strays, without
+from ..io.painting import (
+    LEAST_CONTRAST,
+    SAME,
+    Painting,
+    exact_painting,
+    meant_painting,
+    strays,
+    without,
+)
 
 Value = int | str
 
@@ -21,16 +29,18 @@ def read_truth(
 ) -> tuple[Integers, Booleans]:
     """A file's classes, with −1 for pixels that are not scored; and where it says ``outside``."""
     raster = decode(path)
+    if raster.values.dtype.kind == "i":  # as in our own label files
+        raster = raster.without(raster.values[..., 0] < 0)
     if not raster.covered.any():
         raise ValueError(f"{path} is wholly transparent, so it has no classes.")
     exact = exact_painting(raster)
-    painting = hardened(exact) if has_soft_edges(exact, raster.is_lossy) else exact
-    if painting is None or (raster.is_lossy and painting is exact and not exact.is_solid.all()):
+    painting = meant_painting(raster, exact)
+    if painting is None or (raster.is_lossy and 0 < exact.contrast < LEAST_CONTRAST):
         raise ValueError(
             f"The classes of {path} cannot be told from its soft edges or its shading: paint it in "
             "flat colours with hard edges, and save it as a PNG."
         )
-    is_stray = strays(painting) & ~_named(painting, [-1, *ignore, *outside])
+    is_stray = strays(painting) & ~_named(painting, [*ignore, *outside])
     is_painted_on_glass = not raster.covered.all() and np.sum(~is_stray) == 1
     if not foreground and np.sum(~is_stray) > 1:  # or else the specks are what is to be found
         painting = without(painting, is_stray)
@@ -77,9 +87,9 @@ def numbers_objects(labels: Integers, image: Data) -> bool:
 def _numbered(painting: Painting) -> Integers:
     """Classes keep the file's own numbers, where it has one whole number for each."""
     numbers = painting.colours[:, 0] if painting.colours.shape[1] == 1 else painting.indices
-    if not ((numbers % 1 == 0) & (abs(numbers) < 2**31)).all():
+    if not ((numbers % 1 == 0) & (numbers >= 0) & (numbers < 2**31)).all():
         numbers = np.arange(len(numbers), dtype=float)
-    return np.append(numbers.clip(min=-1), -1).astype(np.int32)[painting.labels]
+    return np.append(numbers, -1).astype(np.int32)[painting.labels]
 
 
 def _named(painting: Painting, values: Sequence[Value]) -> Booleans:

@@ -3,8 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from itertools import count, islice
 from pathlib import Path
 
@@ -46,12 +45,17 @@ def output_stems(pictures: Sequence[Path], folder: Path) -> list[Path]:
     return [folder / name for name in names]
 
 
+def checksum(picture: Path) -> str:
+    """By which a picture is known again after it has been moved."""
+    with picture.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+
+
 def _offers(picture: Path, folder: Path) -> Iterator[str]:
     """The stems that are free, starting with any that an earlier run gave this picture."""
-    place, first = source(picture, folder), list(islice(_names(picture), 4))
-    own = [earlier_settings(folder / name).get("source") == place for name in first]
+    own = [_is_own(folder, picture, name) for name in islice(_names(picture), 4)]
     names = islice(_names(picture), own.index(True) if any(own) else 0, None)
-    return filter(partial(_is_free, folder, picture), names)
+    return (name for name in names if _is_own(folder, picture, name) is not False)
 
 
 def _names(path: Path) -> Iterator[str]:
@@ -63,15 +67,16 @@ def _names(path: Path) -> Iterator[str]:
         yield f"{typed}_{sha256(bytes(path.resolve())).hexdigest()[: 4 * length]}"
 
 
-def _is_free(folder: Path, picture: Path, stem: str) -> bool:
-    """False if an earlier run saved another file's outputs under this stem.
-
-    A picture of the same name that is no longer where it was has been moved, and is this one.
-    """
+def _is_own(folder: Path, picture: Path, stem: str) -> bool | None:
+    """Whether the outputs under a stem are this picture's; None if nothing says whose they are."""
     earlier = earlier_settings(folder / stem)
+    if earlier.get("input") is None or not os.access(picture, os.R_OK) or picture.is_dir():
+        return None
     if isinstance(place := earlier.get("source"), str) and (folder / place).is_file():
-        return picture.is_file() and picture.samefile(folder / place)
-    return earlier.get("input") in (None, picture.name)
+        return picture.samefile(folder / place)
+    # That file has moved. Settings from version 0.1.0, or from save, have only its name.
+    is_same = "sha256" not in earlier or earlier["sha256"] == checksum(picture)
+    return is_same and earlier["input"] == picture.name
 
 
 def _is_picture(path: Path) -> bool:

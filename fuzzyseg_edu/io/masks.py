@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Booleans
 from .decoding import decode
 from .files import FileName
-from .painting import ALIKE, SAME, exact_painting, hardened, has_soft_edges, strays
+from .painting import ALIKE, SAME, exact_painting, meant_painting, strays
 
 
 def read_mask(path: FileName) -> Booleans:
@@ -20,7 +20,7 @@ def read_mask(path: FileName) -> Booleans:
     if not (covered := raster.covered).any():
         return covered
     exact = exact_painting(raster)
-    painting = hardened(exact) if has_soft_edges(exact, raster.is_lossy) else exact
+    painting = meant_painting(raster, exact)
     if not covered.all():
         is_photograph = exact.areas[exact.is_solid].sum() < 0.7 * covered.sum()
         if painting is None or (is_photograph and len(exact.colours) > 8):

@@ -64,7 +64,7 @@ def save(
             Path(folder, path.name).replace(path)
     if overwrite and "labels" in kinds:
         for path in earlier:
-            if path.is_file() and not any(map(path.samefile, saved)):
+            if path.exists() and not any(map(path.samefile, saved)):
                 path.unlink()
     return saved
 
@@ -93,7 +93,7 @@ def output_paths(stem: Path, kinds: Iterable[str], image: Image | Data, c: int) 
 
 
 def check_names(stem: Path, paths: Iterable[Path], overwrite: bool) -> list[Path]:
-    """Refuse to save over what must be kept. Returns the files that the earlier settings list."""
+    """Refuse to save over what must be kept. Returns the earlier run's listed files."""
     record, record_path = earlier_settings(stem), Path(f"{stem}_settings.json")
     listed = record.get("files", [])
     if not isinstance(listed, list) or not all(isinstance(name, str) for name in listed):
@@ -109,11 +109,14 @@ def check_names(stem: Path, paths: Iterable[Path], overwrite: bool) -> list[Path
     ]
 
     def is_ours(path: Path) -> bool:
-        return bool(record) if path == record_path else path in earlier or has_our_mark(path)
+        if path == record_path:
+            return bool(record)
+        # Version 0.1.0 marked no file. A later one that has lost its mark was edited or replaced.
+        return has_our_mark(path) or (path in earlier and record["fuzzyseg_edu"] == "0.1.0")
 
     for path in paths:
         check_replaceable(path, overwrite, is_ours)
-    return earlier
+    return [path for path in earlier if path.is_file() and is_ours(path)]
 
 
 def output_kinds(outputs: Iterable[str]) -> list[str]:

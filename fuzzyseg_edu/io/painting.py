@@ -33,6 +33,7 @@ class Painting:
         colours: (classes, channels), as a viewer shows them.
         indices: (classes,), their places in the file's palette; NaN if it has none.
         is_solid: (classes,), whether each fills 3 × 3 pixels anywhere.
+        contrast: The distance between the picture's extreme colours.
         ties: Where soft edges leave a pixel half in another class; None if the edges are hard.
     """
 
@@ -40,11 +41,8 @@ class Painting:
     colours: Floats
     indices: Floats
     is_solid: Booleans
+    contrast: float
     ties: Booleans | None = None
-
-    @property
-    def contrast(self) -> float:
-        return float(np.linalg.norm(np.ptp(self.colours, axis=0)))
 
     @property
     def areas(self) -> Integers:
@@ -66,29 +64,40 @@ def exact_painting(raster: Raster) -> Painting:
     is_solid = np.zeros(len(colours) + 1, dtype=bool)
     is_solid[samples.index[_ranges(samples.index) == 0]] = True
     indices = np.full(len(colours), np.nan) if raster.palette is None else samples.X[:, 0]
-    return Painting(samples.index, colours, indices, is_solid[:-1])
+    extremes = np.vstack([colours, 0 * colours[0]]) if raster.is_feathered else colours
+    contrast = float(np.linalg.norm(np.ptp(extremes, axis=0)))
+    return Painting(samples.index, colours, indices, is_solid[:-1], contrast)
 
 
-def has_soft_edges(exact: Painting, is_lossy: bool) -> bool:
+def meant_painting(raster: Raster, exact: Painting) -> Painting | None:
+    """The classes without their soft edges; None if the picture is not made of flat regions."""
+    is_inexact = raster.is_lossy or raster.is_feathered
+    return _hardened(exact) if _has_soft_edges(exact, is_inexact) else exact
+
+
+def _has_soft_edges(exact: Painting, is_inexact: bool) -> bool:
     """Whether the values that fill no area were left by blending or by compression."""
     slivers = exact.pixels(~exact.is_solid)
     is_whole = not (exact.colours % 1).any()
     if not slivers.any() or (is_whole and exact.contrast < LEAST_CONTRAST):
         return False
-    if is_lossy or np.sum(~exact.is_solid) > max(8, int(exact.is_solid.sum())):
+    if is_inexact or np.sum(~exact.is_solid) > max(8, int(exact.is_solid.sum())):
         return True
-    at, is_blend = np.nonzero(slivers), np.zeros(slivers.sum(), dtype=bool)
+    at, along = np.nonzero(slivers), []
     for axis, length in enumerate(slivers.shape):
         sides = [(*at[:axis], (at[axis] + s).clip(0, length - 1), *at[axis + 1 :]) for s in (-1, 1)]
         own, before, after = (exact.colours[exact.labels[where]] for where in (at, *sides))
         first, second, whole = np.linalg.norm([own - before, after - own, after - before], axis=2)
         is_between = (first * second > 0) & (first + second < 1.05 * whole)
-        is_blend |= is_between & (whole >= LEAST_CONTRAST * is_whole)
+        along.append(is_between & (whole >= LEAST_CONTRAST * is_whole))
+    if np.sum(~exact.is_solid) == 1 and np.any(along, axis=1).sum() > 1:
+        return False  # an outline: blending would leave other values where an edge turns
+    is_blend = np.any(along, axis=0)
     n_edge = np.count_nonzero(np.diff(exact.labels))
     return bool(is_blend.sum() >= 0.5 * len(is_blend) and is_blend.sum() >= 0.1 * n_edge)
 
 
-def hardened(exact: Painting) -> Painting | None:
+def _hardened(exact: Painting) -> Painting | None:
     """Give each pixel of a soft edge to the class that covers most of it.
 
     None if the picture is not made of flat regions, or has colours that none of them explains.
@@ -101,12 +110,18 @@ def hardened(exact: Painting) -> Painting | None:
     kept = _class_colours(exact, is_flat, is_even=variation == 0)
     if not 0 < len(kept) <= MOST_COLOURS:
         return None
-    if len(kept) == 1:  # the other class is all thin lines
-        kept.append(int(eq.squared_distances(exact.colours, exact.colours[kept]).argmax()))
+    if len(kept) == 1:
+        offsets = np.linalg.norm(exact.colours - exact.colours[kept], axis=1)
+        if offsets.max() <= 2 * ALIKE * exact.contrast:  # one paint, on a transparent ground
+            labels = exact.labels.clip(max=0)
+            return Painting(labels, exact.colours[kept], exact.indices[kept], np.ones(1, bool), 0)
+        kept.append(int(offsets.argmax()))  # the other class is all thin lines
     kept.sort()
     distances = np.sqrt(eq.squared_distances(exact.colours, exact.colours[kept]))
     labels = np.append(distances.argmin(axis=0), -1)[exact.labels]
-    classes = Painting(labels, exact.colours[kept], exact.indices[kept], np.ones(len(kept), bool))
+    classes = Painting(
+        labels, exact.colours[kept], exact.indices[kept], np.ones(len(kept), bool), exact.contrast
+    )
 
     is_flat &= exact.pixels(distances.min(axis=0) <= FLAT * exact.contrast)  # not a gentle slope
     is_edge = is_painted & ~is_flat
@@ -118,9 +133,11 @@ def hardened(exact: Painting) -> Painting | None:
     depths = ndimage.distance_transform_cdt(~is_flat)[is_edge]
     width = np.quantile(depths, 0.9) if len(depths) else 0
     is_near = _classes_near(classes, is_flat, is_edge, reach=2 + 2 * int(width))
-    is_near |= is_near.sum(axis=0) < 2  # a thin line, which may be of any class
-    costs = np.where(is_near, distances[:, exact.labels[is_edge]], np.inf)
+    is_thin = is_near.sum(axis=0) < 2  # a line or a speck, which may be of any class
+    costs = np.where(is_near | is_thin, distances[:, exact.labels[is_edge]], np.inf)
     nearest, second = np.partition(costs, 1, axis=0)[:2]
+    if np.sum(is_thin & (second < TIE * nearest)) > RARE / 4 * is_painted.sum():
+        return None  # many are halfway between two classes, and so may be a class of their own
     ties = np.zeros(labels.shape, dtype=bool)
     labels[is_edge], ties[is_edge] = costs.argmin(axis=0), second < TIE * nearest
     return replace(classes, ties=ties)
@@ -136,7 +153,7 @@ def strays(painting: Painting) -> Booleans:
         return np.zeros(len(areas), dtype=bool)
     rows, columns = (max(2, side // 64) for side in labels.shape[-2:])
     inner[..., rows:-rows, columns:-columns] = True
-    is_stray = (areas < min(32, RARE / 10 * areas.sum())) | (painting.count(inner) < areas / 4)
+    is_stray = (areas < min(32, RARE / 10 * areas.sum())) | (painting.count(inner) < areas / 3)
     for i in np.flatnonzero(is_rare & ~is_stray & ~painting.is_solid):
         _, n_pieces = ndimage.label(labels == i, np.ones((3,) * labels.ndim))
         is_stray[i] = areas[i] < 4 * n_pieces

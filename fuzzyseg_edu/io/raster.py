@@ -1,6 +1,7 @@
 """What a file holds, in one form for every format, and for pictures, masks and truths alike."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -37,12 +38,22 @@ class Raster:
             return self.values
         return self.palette.take(self.values[..., 0], axis=0, mode="clip")
 
-    @property
+    @cached_property
     def covered(self) -> Booleans:
         """The pixels that are painted: a brush's soft edge ends where it is half as opaque."""
         if self.opacity is None:
             return np.ones(self.values.shape[:-1], dtype=bool)
-        return self.opacity > self.opacity.max() / 2
+        # Paint may be translucent. Its level then fills far more area than those of a soft edge.
+        inner, top = self.opacity[..., 1:, 1:], self.opacity.max()
+        is_level = (inner == self.opacity[..., :-1, 1:]) & (inner == self.opacity[..., 1:, :-1])
+        levels, areas = np.unique(inner[is_level & (inner > top / 10)], return_counts=True)
+        least = max(areas.sum() / 100, 5 * np.median(areas) if len(areas) > 8 else 0)
+        return self.opacity > levels[areas >= least].min(initial=top) / 2
+
+    @property
+    def is_feathered(self) -> bool:
+        """Whether its opacity has soft edges. The colours near those are inexact."""
+        return self.opacity is not None and bool(((self.opacity != 0) & ~self.covered).any())
 
     def without(self, missing: Booleans) -> "Raster":
         """The same, and clear where data is missing."""

@@ -9,24 +9,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import imagecodecs
 import numpy as np
 import tifffile
 from numpy.typing import NDArray
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffPage, TiffPageSeries
 
-from ..arrays import Booleans
 from ..inputs import check_memory
 from . import files
 from .calibration import georeference, pixel_size
 from .files import CROP, FileName, Unreadable
 from .raster import Raster, unpremultiplied
+from .segments import stored_pixels
 
 # tifffile hands these over as numbers that we can interpret; Pillow resolves CMYK and the rest.
 PLAIN = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.RGB, PHOTOMETRIC.PALETTE)
 RAW = (PHOTOMETRIC.CFA, PHOTOMETRIC.LINEAR_RAW)
 MOST_BANDS = 16
-LERC_PARAMETERS = 50674
 
 
 def holds_tiff(path: FileName) -> bool:
@@ -55,12 +53,14 @@ def decode_tiff(path: FileName, level: int, fallback: Callable[[FileName], Raste
                 raise Unreadable("only its level 0 can be read; save it as RGB")
             return replace(fallback(path), georeference=place)
 
-        raster = _split_alpha(_channels_last(series, series.asarray()), page, Path(path))
+        marker = full.keyframe.tags.valueof("GDAL_NODATA")
+        pixels, unstored = stored_pixels(series, has_nodata=bool(marker))
+        raster = _split_alpha(_channels_last(series, pixels), page, Path(path))
         if mask is not None:
             raster = raster.without(mask.asarray() == 0)
-        if marker := full.keyframe.tags.valueof("GDAL_NODATA"):
+        if marker:
             raster = raster.without(_is_nodata(raster.values, float(marker)))
-        if (unstored := _unstored(series, has_nodata=bool(marker))) is not None:
+        if unstored is not None:
             raster = raster.without(_channels_last(series, unstored).max(axis=-1))
 
         # ImageJ stores the first channel's display colours as the palette of them all.
@@ -165,15 +165,19 @@ def _split_alpha(pixels: NDArray[Any], page: TiffPage, path: Path) -> Raster:
 def _looks_like_alpha(band: NDArray[Any]) -> bool:
     """Writers call any fourth band alpha by default, though it is often infrared.
 
-    True alpha is drawn: it is clear or of one level, or reaches opaque and is mostly smooth.
+    True alpha is drawn: it is clear or of one level, or mostly opaque, or it rises steadily to
+    opaque. A measured band keeps turning up and down.
     """
     is_shown, top = band != 0, band.max()
     is_opaque = top == 1 if band.dtype.kind in "bf" else top in (255, np.iinfo(band.dtype).max)
     if np.array_equal(band == top, is_shown) or not top:
         return bool(is_opaque or not is_shown.all())
-    rows = band.reshape(-1, band.shape[-1])[:: 1 + band.size // 2**20].astype(float)
-    bends = abs(np.diff(rows, 2))[rows[:, 1:-1] != 0]
-    return bool(is_opaque and np.count_nonzero(bends <= top / 255) >= 0.6 * len(bends))
+    rows = band.reshape(-1, band.shape[-1])[:: 1 + band.size // 2**20].ravel().astype(float)
+    is_mostly_opaque = np.sum(rows == top) >= 0.75 * np.sum(rows != 0)
+    runs = rows[np.diff(rows, prepend=np.nan) != 0]
+    is_partial, slopes = (runs[1:-1] != 0) & (runs[1:-1] != top), np.sign(np.diff(runs))
+    n_turns = np.sum(is_partial & (slopes[1:] != slopes[:-1]))
+    return bool(is_opaque and (is_mostly_opaque or n_turns <= 0.1 * is_partial.sum()))
 
 
 def _is_nodata(pixels: NDArray[Any], marker: float) -> Any:
@@ -183,32 +187,3 @@ def _is_nodata(pixels: NDArray[Any], marker: float) -> Any:
     # In unsigned data the marker is 0 or the maximum, which one band may reach in real pixels too.
     is_plausible = pixels.dtype.kind == "u" and marker <= 2.0 * pixels.max(where=~marked, initial=0)
     return (np.all if is_plausible else np.any)(marked, axis=-1)
-
-
-def _unstored(series: TiffPageSeries, has_nodata: bool) -> Booleans | None:
-    """The values that a sparse file leaves out, or LERC masks. tifffile may fill them with 0."""
-    key = series.keyframe
-    is_lerc, pages = key.compression == COMPRESSION.LERC, [page for page in series if page]
-    if not (is_lerc or (has_nodata and any(0 in page.databytecounts for page in pages))):
-        return None
-    planes, depth, rows, columns, _ = key.shaped
-    tall, wide = (key.tilelength, key.tilewidth) if key.is_tiled else (key.rowsperstrip, columns)
-    grid = planes, depth, -(-rows // tall), -(-columns // wide)
-    unstored = np.zeros((len(pages), *key.shaped), dtype=bool)
-    for page, own in zip(pages, unstored, strict=True):
-        segments: Any = page.parent.filehandle.read_segments(page.dataoffsets, page.databytecounts)
-        for data, at in segments:
-            plane, z, down, across = np.unravel_index(at, grid)
-            tile = own[plane, z, down * tall :, across * wide :][:tall, :wide]
-            if data is None:
-                tile[...] = has_nodata
-            elif is_lerc and (stored := _lerc_mask(data, key)) is not None:
-                tile[...] = ~stored[: len(tile), : tile.shape[1], None]
-    return unstored.reshape(series.shape)
-
-
-def _lerc_mask(data: bytes, page: TiffPage) -> Booleans | None:
-    _, packing = page.tags.valueof(LERC_PARAMETERS, (4, 0))[:2]
-    unpack: Any = (bytes, imagecodecs.zlib_decode, imagecodecs.zstd_decode)[packing]
-    _, masks = imagecodecs.lerc_decode(unpack(data), masks=True)
-    return None if masks is None else masks.reshape(-1, *masks.shape[-2:]).min(axis=0)

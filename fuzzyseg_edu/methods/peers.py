@@ -36,8 +36,8 @@ def kernel_move(X: Floats, A: Floats, V: Floats, sigma2: float) -> Floats:
 def kernel_fcm(width: float = 1.0, m: float | None = None) -> Method:
     """Kernel FCM: the cost levels off with distance, so that outliers hardly pull.
 
-    It starts from FCM's centres, unless remote samples hold one that two distinct classes of the
-    others need. Then it starts from FCM on those others.
+    It starts from FCM's centres, unless remote samples hold some that distinct classes of the
+    others need. Then those others get them, from a run of FCM of their own.
 
     Args:
         width: The kernel's σ, as a multiple of the data's root mean square radius.
@@ -130,12 +130,18 @@ def _kernel_start(samples: Samples, c: int, rng: np.random.Generator, m: float) 
     distances = np.linalg.norm(X - middle, axis=1)
     limit = REMOTE * quantile(distances, 0.9)
     is_near = distances <= limit
-    if (np.linalg.norm(usual - middle, axis=1) <= limit).all() or np.count_nonzero(w[is_near]) < c:
+    n_held = int(np.sum(np.linalg.norm(usual - middle, axis=1) > limit))
+    if not n_held or np.count_nonzero(w[is_near]) < 2:
         return usual
-    near = Samples(X[is_near], w[is_near], np.flatnonzero(is_near))
-    other = converged_start(near, c, rng, m)
-    is_no_object = w[~is_near].sum() < SMALLEST_OBJECT * w[w > 0].min()
-    return other if is_no_object or c == 1 or _valley(near, other) < DEEP else usual
+    near, remote = (Samples(X[part], w[part], np.flatnonzero(part)) for part in (is_near, ~is_near))
+    is_no_object = remote.w.sum() < SMALLEST_OBJECT * w[w > 0].min()
+    for count in range(min(c, near.n_distinct), c - n_held, -1):
+        V = converged_start(near, count, rng, m)
+        if c - count <= remote.n_distinct and (
+            is_no_object or count == 1 or _valley(near, V) < DEEP
+        ):
+            return np.vstack([V, converged_start(remote, c - count, rng, m)]) if count < c else V
+    return usual
 
 
 def _valley(samples: Samples, V: Floats) -> float:
