@@ -41,14 +41,14 @@ def read_truth(
             "flat colours with hard edges, and save it as a PNG."
         )
     is_stray = strays(painting) & ~_named(painting, [*ignore, *outside])
-    is_painted_on_glass = not raster.covered.all() and np.sum(~is_stray) == 1
+    has_clear_background = not raster.covered.all() and np.sum(~is_stray) == 1
     if not foreground and np.sum(~is_stray) > 1:  # or else the specks are what is to be found
         painting = without(painting, is_stray)
 
     labels = _numbered(painting)
     if foreground:
         labels = np.where(labels < 0, -1, ~painting.pixels(_named(painting, [0])))
-    if is_painted_on_glass:
+    if has_clear_background:
         labels = raster.covered.astype(np.int32)
     if painting.ties is not None:
         labels[painting.ties] = -1

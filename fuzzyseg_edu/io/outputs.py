@@ -82,11 +82,11 @@ def output_paths(stem: Path, kinds: Iterable[str], image: Image | Data, c: int) 
     """The names of the files that ``save`` writes for these kinds, in order."""
     n_axes = len(image.shape) - (isinstance(image, Image) and image.channel_axis is not None)
     picture = ".tif" if image.georeference else ".png"
-    endings = {
+    endings: dict[str, Iterable[str]] = {
         "labels": [f"labels{picture if n_axes == 2 and c <= MASKED_INDEX else '.tif'}"],
         "overlay": [f"overlay{picture}"],
-        "memberships": [f"membership_{i}.tif" for i in range(c)],
-        "cutouts": [f"cutout_{i}{picture}" for i in range(c)],
+        "memberships": (f"membership_{i}.tif" for i in range(c)),
+        "cutouts": (f"cutout_{i}{picture}" for i in range(c)),
         "settings": ["settings.json"],
     }
     return [Path(f"{stem}_{ending}") for kind in kinds for ending in endings[kind]]
