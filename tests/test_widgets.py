@@ -171,3 +171,10 @@ def test_the_explorers_adapt_to_small_or_masked_input():
     assert "thin" not in frame.words.caption
     with pytest.raises(ValueError, match="same titles"):
         widgets.sweep_explorer(scene.truth, "x", {"0": {"FCM": broad}, "1": {"FCM": scene.image}})
+
+
+@pytest.mark.parametrize("raised", ["", "1"])
+def test_the_playground_says_when_its_server_may_refuse_a_large_upload(grey, monkeypatch, raised):
+    monkeypatch.setenv("FUZZYSEG_LARGE_UPLOADS", raised)
+    texts = [str(getattr(child, "value", "")) for child in fz.widgets.playground(grey).children]
+    assert any("10 MB" in text for text in texts) == (not raised)
