@@ -281,3 +281,13 @@ def test_an_outline_and_a_signed_truth(tmp_path, load):
     for stored, meant in ((outlined, outlined), (2 * disc.astype(np.int16) - 1, disc)):
         tifffile.imwrite(tmp_path / "masks/a.tif", stored)
         assert_array_equal(load(photograph(disc)), meant)
+
+
+def test_class_numbers_stay_apart_beside_a_soft_edged_255(tmp_path, load):
+    void = gaussian_filter(255.0 * (np.hypot(*np.ogrid[:96, :128]) < 20), 1).round()
+    PIL.Image.fromarray(np.maximum(classes(3), void).astype(np.uint8)).save(
+        tmp_path / "masks/a.png"
+    )
+    truth = load(photograph(classes(3)), ignore=255)
+    assert_array_equal(truth[void == 0], classes(3)[void == 0])
+    assert set(np.unique(truth)) == {-1, 0, 1, 2}

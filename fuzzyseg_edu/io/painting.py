@@ -186,8 +186,11 @@ def _ranges(picture: NDArray[Any]) -> NDArray[Any]:
 
 def _class_colours(exact: Painting, is_flat: Booleans, is_even: Booleans) -> list[int]:
     """The values that stand for classes: the commonest flat one, the next unlike it, and so on."""
-    flat_areas, fills_areas = exact.count(is_flat), exact.count(is_even) >= RARE * is_flat.size
+    flat_areas, even_areas = exact.count(is_flat), exact.count(is_even)
+    fills_areas = even_areas >= np.maximum(RARE * is_flat.size, exact.areas / 2)
     apart = np.where(fills_areas, SAME, ALIKE) * exact.contrast
+    if exact.colours.shape[1] == 1 and exact.contrast >= LEAST_CONTRAST:
+        apart[fills_areas & (exact.colours[:, 0] < LEAST_CONTRAST)] = 0  # as 0, 1 and 2 beside 255
     all_flat, kept = flat_areas.copy(), list[int]()
     while flat_areas.any() and len(kept) <= MOST_COLOURS:
         best = int(flat_areas.argmax())

@@ -7,13 +7,15 @@ from typing import Any
 
 from ..core.method import Method
 from . import METHODS
+from .fuzzifier import FUZZIFIERS
 
-WORDS = {"true": True, "false": False, "none": None, "inf": float("inf")}
+WORDS = {"true": True, "false": False, "none": None, "auto": None, "inf": float("inf")}
 
 
 def defaults(name: str) -> dict[str, Any]:
     """A method's options, with their default values."""
-    return {key: option.default for key, option in signature(METHODS[name]).parameters.items()}
+    options = signature(METHODS[name]).parameters.items()
+    return {key: "auto" if key in FUZZIFIERS else option.default for key, option in options}
 
 
 def method_from_text(name: str, given: Mapping[str, str]) -> Method:
