@@ -162,11 +162,12 @@ def _has_collapsed(result: Result) -> bool:
         return not result.converged or centers_merged(samples, result.history.centers[-2:][0])
     if not result.method.promises.sums_to_one:
         return False  # nothing keeps such centres apart, whatever m is
+    if last_gap >= 0.25 * samples.radius:
+        return False  # this spares most runs the two costlier tests
     is_unsettled = result.method.exhausted == "schedule" or result.stop_reason == "index"
     if is_unsettled and estimated_bound(samples) > 2:
         return False  # such a run can leave two centres together by chance
-    # The first test spares most runs a pass over their samples.
-    return last_gap < 0.25 * samples.radius and _separation(result) < COLLAPSED
+    return _separation(result) < COLLAPSED
 
 
 def _separation(result: Result) -> float:

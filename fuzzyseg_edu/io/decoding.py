@@ -55,14 +55,11 @@ def _decode_with_pillow(path: FileName) -> Raster:
         if (frames := getattr(picture, "n_frames", 1)) > 1 and picture.format != "MPO":
             raise Unreadable(f"it has {frames} frames; save the one that you mean")
         raster, orientation = _pixels(picture, path), None
-        with suppress(
-            SyntaxError, ValueError, struct.error
-        ):  # viewers pass over a broken EXIF block
+        # Viewers pass over a broken EXIF block.
+        with suppress(SyntaxError, ValueError, struct.error):
             orientation = picture.getexif().get(Tag.Orientation)
-    dots = [float(value) for value in picture.info.get("dpi", ())]
-    size = (
-        PixelSize((1 / dots[1], 1 / dots[0]), "inch") if all(d > 1 for d in dots or [0]) else None
-    )
+    across, down = map(float, picture.info.get("dpi") or (0, 0))
+    size = PixelSize((1 / down, 1 / across), "inch") if across > 1 and down > 1 else None
     is_lossy = picture.format in ("JPEG", "MPO", "AVIF")
     return replace(raster, is_lossy=is_lossy, pixel_size=size).upright(orientation)
 

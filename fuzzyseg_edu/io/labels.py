@@ -77,4 +77,8 @@ def write_labels(
 
 def label_suffix(labels: Integers) -> str:
     """``.png`` if a palette image can hold the labels, otherwise ``.tif``."""
-    return ".png" if labels.ndim == 2 and labels.max() < MASKED_INDEX else ".tif"
+    return ".png" if fits_palette(labels.ndim, int(labels.max()) + 1) else ".tif"
+
+
+def fits_palette(n_axes: int, c: int) -> bool:
+    return n_axes == 2 and c <= MASKED_INDEX

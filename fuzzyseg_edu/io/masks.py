@@ -23,9 +23,8 @@ def read_mask(path: FileName) -> Booleans:
     painting = meant_painting(raster, exact)
     if not covered.all():
         is_photograph = exact.areas[exact.is_solid].sum() < 0.7 * covered.sum()
-        if painting is None or (is_photograph and len(exact.colours) > 8):
-            return covered
-        if np.sum(~strays(painting)) < 2:
+        is_cut_out = is_photograph and len(exact.colours) > 8
+        if painting is None or is_cut_out or np.sum(~strays(painting)) < 2:
             return covered
     shown = painting or exact
     levels = shown.colours.max(axis=1)

@@ -15,7 +15,7 @@ from ..inputs import Data, Image
 from ..result import Result
 from .encoding import has_our_mark, write_picture, write_tiff
 from .files import FileName, check_replaceable
-from .labels import MASKED_INDEX, write_labels
+from .labels import fits_palette, write_labels
 
 OUTPUTS = ("labels", "overlay", "memberships", "cutouts", "settings")
 OUTPUT_NAME = re.compile(
@@ -83,7 +83,7 @@ def output_paths(stem: Path, kinds: Iterable[str], image: Image | Data, c: int) 
     n_axes = len(image.shape) - (isinstance(image, Image) and image.channel_axis is not None)
     picture = ".tif" if image.georeference else ".png"
     endings: dict[str, Iterable[str]] = {
-        "labels": [f"labels{picture if n_axes == 2 and c <= MASKED_INDEX else '.tif'}"],
+        "labels": [f"labels{picture if fits_palette(n_axes, c) else '.tif'}"],
         "overlay": [f"overlay{picture}"],
         "memberships": (f"membership_{i}.tif" for i in range(c)),
         "cutouts": (f"cutout_{i}{picture}" for i in range(c)),

@@ -45,10 +45,8 @@ def decode_tiff(path: FileName, level: int, fallback: Callable[[FileName], Raste
         if any(p.photometric in RAW for p in (page, *(page.pages or ()))):
             raise Unreadable("it is a camera's raw file; export it as a TIFF or JPEG")
         is_jpeg = page.compression == COMPRESSION.JPEG
-        if page.photometric not in PLAIN and (page.photometric, is_jpeg) != (
-            PHOTOMETRIC.YCBCR,
-            True,
-        ):
+        is_decoded_to_rgb = is_jpeg and page.photometric == PHOTOMETRIC.YCBCR
+        if page.photometric not in PLAIN and not is_decoded_to_rgb:
             if level:
                 raise Unreadable("only its level 0 can be read; save it as RGB")
             return replace(fallback(path), georeference=place)
@@ -76,9 +74,8 @@ def decode_tiff(path: FileName, level: int, fallback: Callable[[FileName], Raste
             raster = replace(raster, may_be_bands=page.software != files.SOFTWARE)
         # A map is placed by its stored rows and columns, so it is never turned.
         orientation = None if place else full.keyframe.tags.valueof("Orientation")
-    return replace(raster, is_lossy=is_jpeg, georeference=place, pixel_size=size).upright(
-        orientation
-    )
+    raster = replace(raster, is_lossy=is_jpeg, georeference=place, pixel_size=size)
+    return raster.upright(orientation)
 
 
 @contextmanager

@@ -67,7 +67,6 @@ def pcm_objective(X: Floats, w: Floats, U: Floats, V: Floats, eta: Floats, m: fl
     return float((U**m * eq.squared_distances(X, V) + eta[:, None] * (1 - U) ** m).sum(axis=0) @ w)
 
 
-@adjustable_m
 def pcm(m: float | None = None) -> Method:
     """Possibilistic c-means: how typical a sample is of each cluster, whatever the others think.
 
@@ -104,7 +103,6 @@ def shaped_cost(X: Floats, V: Floats, maps: Floats) -> Floats:
     return np.array([((W.T @ (X - v).T) ** 2).sum(axis=0) for v, W in zip(V, maps, strict=True)])
 
 
-@adjustable_m
 def gustafson_kessel(m: float | None = None) -> Method:
     """Gustafson–Kessel: each cluster learns the direction and length of its own ellipse.
 
