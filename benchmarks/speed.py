@@ -7,7 +7,7 @@ import warnings
 from importlib.metadata import version
 from pathlib import Path
 
-from suites import calls, methods, peers, threads, widgets
+from suites import calls, fast, methods, peers, threads, widgets
 from suites.report import markdown, plot
 
 SAVED = Path(__file__).parents[1] / "book" / "timings"
@@ -18,6 +18,7 @@ SUITES = {
     "methods": (methods.methods, "Method"),
     "scale": (methods.scale, "Method"),
     "calls": (calls.calls, "Call"),
+    "fast": (fast.fast, "Part"),
     "threads": (threads.threads, "Call"),
     "startup": (calls.startup, "Command"),
     "widgets": (widgets.widgets, "Widget"),

@@ -53,6 +53,7 @@ parts:
       - file: glossary
       - file: teaching
       - file: manual
+      - file: writing-a-method
       - file: api
       - file: benchmarks
       - file: contributing

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import inputs
-from .core.method import Method
+from .core import Method
 from .core.peaks import SMOOTHING, Peaks
-from .fitting import Seed, fit, model_input, peak_start, resolve, warn_of_failure
+from .fitting import Job, Seed, peak_start
 from .inputs import ChannelAxis, Image, Span
-from .result import Result
+from .result import ConvergenceWarning, Result
 
 
 def segment(
@@ -24,6 +24,7 @@ def segment(
     max_iter: int | None = None,
     tol: float | None = None,
     rng: Seed = 0,
+    accelerate: bool | None = None,
     progress: bool = False,
 ) -> Result:
     """Divide an image's pixels among fuzzy clusters.
@@ -48,6 +49,9 @@ def segment(
         tol: The relative change at which to stop, 1e-5 for FCM. With 0, exactly ``max_iter``
             iterations run, and m is not lowered.
         rng: A seed or a NumPy generator; None means seed 0. The same seed gives the same result.
+        accelerate: Whether to use Anderson acceleration, which reaches the same centres in fewer
+            iterations. By default it is used from 20,000 samples up, for the methods that it
+            suits, unless you pass ``init`` or ``tol=0`` to follow the textbook's iterations.
         progress: Show a progress bar if the run lasts more than a second.
 
     Warns:
@@ -58,9 +62,9 @@ def segment(
         MemoryError: Before the run, if it would need more memory than is free.
     """
     data = inputs.image_data(image, mask, channel_axis, sample_weight)
-    c, method = inputs.whole_number(n_clusters, "n_clusters", 1), resolve(method)
-    data = model_input(data, c, method, color_space, init)
-    return warn_of_failure(fit(data, c, method, init, max_iter, tol, rng, progress))
+    c = inputs.whole_number(n_clusters, "n_clusters", 1)
+    job = Job(data, c, method, init, max_iter, tol, rng, accelerate, color_space)
+    return job.fit(c, job.method, progress, ConvergenceWarning)
 
 
 def cluster(
@@ -74,6 +78,7 @@ def cluster(
     max_iter: int | None = None,
     tol: float | None = None,
     rng: Seed = 0,
+    accelerate: bool | None = None,
     progress: bool = False,
 ) -> Result:
     """Divide a table's rows among fuzzy clusters.
@@ -82,8 +87,9 @@ def cluster(
     :func:`segment`, with a row in place of a pixel.
     """
     data = inputs.table_data(X, mask, sample_weight)
-    c, method = inputs.whole_number(n_clusters, "n_clusters", 1), resolve(method)
-    return warn_of_failure(fit(data, c, method, init, max_iter, tol, rng, progress))
+    c = inputs.whole_number(n_clusters, "n_clusters", 1)
+    job = Job(data, c, method, init, max_iter, tol, rng, accelerate)
+    return job.fit(c, job.method, progress, ConvergenceWarning)
 
 
 def histogram_peaks(

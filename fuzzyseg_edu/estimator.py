@@ -10,12 +10,11 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
 from .arrays import Floats, Integers
-from .core import equations as eq
-from .core.outcome import ConvergenceWarning
-from .core.samples import Samples
-from .fitting import fit, warn_of_failure
+from .core import Samples, blocks, equations as eq
+from .fitting import Job
 from .inputs import table_data, whole_number
-from .methods.plain import distance_cost, fcm, sweep
+from .methods import fcm
+from .result import ConvergenceWarning
 
 
 class EstimatorWarning(ConvergenceWarning, exceptions.ConvergenceWarning):
@@ -25,7 +24,7 @@ class EstimatorWarning(ConvergenceWarning, exceptions.ConvergenceWarning):
 class FuzzyCMeans(ClusterMixin, BaseEstimator):
     """Fuzzy c-means for pipelines and model selection.
 
-    The arguments are those of :func:`segment` and :func:`methods.fcm <fuzzyseg_edu.methods.fcm>`;
+    The arguments are those of :func:`segment` and :class:`methods.fcm <fuzzyseg_edu.methods.fcm>`;
     ``random_state`` is ``rng``, except that None draws from NumPy's global generator, as it does
     throughout scikit-learn.
 
@@ -63,8 +62,9 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         if isinstance(seed, np.random.RandomState | None):
             seed = check_random_state(seed).randint(2**31 - 1)
         c = whole_number(self.n_clusters, "n_clusters", 1)
-        result = fit(data, c, fcm(self.m), self.init, self.max_iter, self.tol, seed, progress=False)
-        warn_of_failure(result, EstimatorWarning)
+        method = fcm() if self.m is None else fcm(self.m)
+        job = Job(data, c, method, self.init, self.max_iter, self.tol, seed)
+        result = job.fit(c, method, progress=False, warning=EstimatorWarning)
         self.cluster_centers_ = result.centers
         self.labels_ = result.labels
         self.objective_ = result.objective
@@ -84,11 +84,12 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
     def score(self, X: ArrayLike, y: None = None, sample_weight: ArrayLike | None = None) -> float:
         """Minus the objective of X at the fitted centres, so that higher is better."""
         samples = self._samples(X, sample_weight)
-        return -float(sweep(samples, self.cluster_centers_, self.m_).objective)
+        return -float(next(fcm(self.m_).iterate(samples, self.cluster_centers_)).objective)
 
     def _memberships(self, X: ArrayLike) -> Iterator[Floats]:
-        for block in self._samples(X).blocks(len(self.cluster_centers_)):
-            yield eq.memberships(distance_cost(block, self.cluster_centers_), self.m_)
+        samples = self._samples(X)
+        for k in blocks(samples.X, len(self.cluster_centers_)):
+            yield eq.memberships(samples.distances(self.cluster_centers_, k), self.m_)
 
     def _samples(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> Samples:
         check_is_fitted(self)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 
 from . import inputs
 from .api import cluster
@@ -22,6 +21,8 @@ MOST_PAIRS = 100_000_000
 
 def nearest(X: Floats, w: Floats, n_neighbors: int) -> tuple[Integers, Floats, Floats]:
     """Each sample's neighbours, their distances and their shares; row k of X occurs w_k times."""
+    from scipy.spatial import KDTree
+
     # Each distinct sample finds itself first, where it stands for its w_k − 1 twins.
     distance, near = KDTree(X).query(X, k=range(1, min(n_neighbors + 1, len(X)) + 1), workers=-1)
     seen = np.minimum(np.cumsum(w[near], axis=1) - 1, n_neighbors)

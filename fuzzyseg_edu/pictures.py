@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Booleans, Floats, Integers, view
+from .arrays import Booleans, Floats, Integers
 from .inputs import Data
 
 RGB = NDArray[np.uint8]
@@ -14,6 +14,12 @@ RGB = NDArray[np.uint8]
 # Okabe and Ito's colour-blind-safe set, with those that show best on white first.
 CLASS_COLORS = ("0072B2", "E69F00", "009E73", "CC79A7", "56B4E9", "D55E00", "F0E442", "444444")
 MASKED_COLOR = 255
+
+
+def view(shape: tuple[int, ...], longest: int | None = None) -> tuple[int | slice, ...]:
+    """The index that shows an image, or a volume's middle slice, with no side over ``longest``."""
+    every = slice(None, None, -(-max(shape[-2:]) // longest) if longest else 1)
+    return (*(length // 2 for length in shape[:-2]), every, every)
 
 
 def class_colors(c: int) -> RGB:

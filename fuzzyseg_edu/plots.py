@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from io import BytesIO
-from typing import Any
+from typing import Any, Protocol
 
 import matplotlib as mpl
 import numpy as np
@@ -12,9 +12,8 @@ from numpy.typing import ArrayLike
 
 from . import pictures
 from .arrays import Floats, Integers
-from .core import equations as eq
-from .inputs import Image, image_data
-from .result import Result
+from .core import Samples, equations as eq
+from .inputs import Data, Image, image_data
 
 WIDTH = 7.6  # inches: a figure this wide fills the book's column with text at reading size
 INK, HIGHLIGHT = "#222222", "#D55E00"
@@ -31,6 +30,24 @@ STYLE: dict[Any, Any] = {
     "image.cmap": "gray",
     "legend.frameon": False,
 }
+
+
+class Clustered(Protocol):
+    """What the figures read of a ``Result``, which itself calls them to be displayed."""
+
+    @property
+    def labels(self) -> Integers: ...
+    @property
+    def centers(self) -> Floats: ...
+    @property
+    def sample_memberships(self) -> Floats: ...
+    @property
+    def samples(self) -> Samples: ...
+    @property
+    def data(self) -> Data: ...
+    @property
+    def settings(self) -> Mapping[str, Any]: ...
+    def describe(self) -> str: ...
 
 
 def use_style() -> None:
@@ -102,7 +119,7 @@ class Cloud:
     More than two features are projected on the two directions in which they vary most.
     """
 
-    def __init__(self, ax: Axes, result: Result, also: Floats) -> None:
+    def __init__(self, ax: Axes, result: Clustered, also: Floats) -> None:
         """Draw a result's samples, leaving room for the points ``also``."""
         self.ax, samples, is_image = ax, result.samples, result.labels.ndim > 1
         X, w = samples.X, samples.w
@@ -177,7 +194,7 @@ class Cloud:
         self.ax.set(xlabel=name, ylabel="membership")
 
 
-def overview(result: Result) -> Figure:
+def overview(result: Clustered) -> Figure:
     """An image beside its labels and its memberships; for a table, the clustered cloud."""
     with mpl.rc_context(STYLE):
         if result.labels.ndim == 1:

@@ -1,18 +1,18 @@
 """What a run returns."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Integers
-from .core.loop import History, State
-from .core.method import Method
-from .core.outcome import FAILURES, label_image, sample_labels
-from .core.samples import Samples
+from .arrays import Floats, Integers, Rng
+from .core import Method, Samples, State, States, blocks, equations as eq
+from .core.fast.anderson import accelerated
 from .features.colors import ColorSpace
 from .inputs import (
     ChannelAxis,
@@ -23,6 +23,37 @@ from .inputs import (
     table_data,
     without_wild_pixels,
 )
+
+FAILURES = {
+    "merged": (
+        "Centres merged, so there are fewer than the {c} clusters asked for. Ask for fewer, or "
+        "start from other centres. If you gave the fuzzifier m, lower it or leave it out."
+    ),
+    "empty": "A cluster won no sample: ask for fewer than {c}, or start from other centres.",
+    "max_iter": "The run had not converged after {n_iter} iterations: raise max_iter.",
+}
+
+
+class ConvergenceWarning(UserWarning):
+    """A run used up its iterations, or found fewer clusters than it was asked for."""
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """A light record of a run. Entry 0 is the start, and entry t follows iteration t.
+
+    Attributes:
+        centers: The centres, of shape (n_iter + 1, c, p).
+        objective: The objective's n_iter + 1 values.
+        notes: Each state's note.
+    """
+
+    centers: Floats
+    objective: Floats
+    notes: tuple[Any, ...]
+
+    def __len__(self) -> int:
+        return len(self.objective)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,13 +66,12 @@ class Result:
         objective: The final value, summed over the samples, in the input's units.
         stop_reason: ``"tolerance"``, ``"max_iter"``, ``"merged"``, ``"empty"``, or a method's own.
         history: The centres and the objective after every iteration.
-        details: The method's own record.
         method: The method, with its options.
         data: The checked input, which serves only for pictures. It refers to the caller's array,
             unless that has wild pixels.
         samples: The weighted samples that were clustered.
         order: Cluster i was cluster ``order[i]`` during the run, as it is in the history's notes.
-        settings: The colour space, start, limit, tolerance and seed of the run.
+        settings: The colour space, start, limit, tolerance, seed and acceleration of the run.
         lowered_m: Whether no m was given, and the centres collapsed at 2, so that a lower one was
             used. It is ``method.m``.
     """
@@ -51,12 +81,12 @@ class Result:
     objective: float
     stop_reason: str
     history: History
-    details: Any
     method: Method
     data: Data
     samples: Samples
     order: Integers
     settings: Mapping[str, Any]
+    _start: tuple[Samples, Floats, Rng]
     _state: State
     _space: ColorSpace | None
     lowered_m: bool = False
@@ -82,12 +112,18 @@ class Result:
         return self.stop_reason not in FAILURES
 
     @cached_property
+    def details(self) -> Any:
+        """The method's own record, computed on first use."""
+        is_applied = self.stop_reason == "applied"
+        return None if is_applied else self.method.details(self._state, self.order)
+
+    @cached_property
     def sample_memberships(self) -> Floats:
         """The (c, n) memberships of ``samples``, computed on first use."""
         check_memory(8 * self.n_clusters * len(self.samples.X), "Keeping the memberships")
         U = np.empty((self.n_clusters, len(self.samples.X)))
-        for block in self.samples.blocks(self.n_clusters):
-            U[:, block.rows] = self.method.memberships(block, self._state)[self.order]
+        for k in blocks(self.samples.X, self.n_clusters):
+            U[:, k] = self.method.memberships(self._state, k)[self.order]
         return U
 
     @cached_property
@@ -95,7 +131,19 @@ class Result:
         """The (c, \\*shape) maps, which are 0 outside the mask, computed on first use."""
         way_out = "Save them one at a time, with save."
         check_memory(8 * self.n_clusters * self.labels.size, "Mapping the memberships", way_out)
-        return self.samples.expand(self.sample_memberships, fill=0)
+        return self.samples.expand(self.sample_memberships)
+
+    def replay(self) -> States:
+        """Run the method again, and yield the state behind each entry of the history.
+
+        Their clusters are in the run's order. ``method.memberships(state, slice(None))`` gives U.
+        """
+        if self.stop_reason != "applied":
+            samples, V, rng = self._start
+            states = self.method.iterate(samples, V, deepcopy(rng))
+            states = accelerated(states) if self.settings["accelerate"] else states
+            yield from islice(states, self.n_iter)
+        yield self._state
 
     def apply(
         self,
@@ -109,7 +157,7 @@ class Result:
         It must have the same channels, in the same units. The new result has run no iterations, and
         has no ``details``. It suits every method whose centres alone decide its labels.
         """
-        if self.method.transfer is None:
+        if not self.method.transfers:
             raise ValueError(
                 f"{self.method.name} cannot be applied to other data, since its centres alone do "
                 "not decide its labels: run it again, with init=result.centers."
@@ -123,19 +171,17 @@ class Result:
         _check_units(without_wild_pixels(self.data), mended)
         data = mended if self.settings["init"] is None else data
         way_out = "Apply it to one tile at a time."
-        self.method.footprint.check(data, self.n_clusters, "Applying the result", way_out)
+        self.method.footprint.check(data, self.n_clusters, f"Applying {self.method.name}", way_out)
         seen = data if self._space is None else self._space.apply(data)
-        samples, state = self.method.transfer(self.samples, self._state, seen)
-        labels = sample_labels(self.method, samples, state, self.order)
+        state = self.method.transfer(self._state, seen)
         return replace(
             self,
-            labels=label_image(self.method, samples, labels, self.n_clusters),
+            labels=self.method.label_image(state, sample_labels(self.method, state, self.order)),
             objective=float(state.objective),
             stop_reason="applied",
             history=History(self.history.centers[-1:], np.array([state.objective]), (state.note,)),
-            details=None,
             data=data,
-            samples=samples,
+            samples=state.samples,
             _state=state,
         )
 
@@ -161,6 +207,14 @@ class Result:
         from .plots import encode, overview
 
         return encode(overview(self), "png")
+
+
+def sample_labels(method: Method, state: State, order: Integers) -> Integers:
+    """Each sample's cluster, with the clusters taken in this order."""
+    labels = np.empty(len(state.samples.X), dtype=np.int32)
+    for k in blocks(labels, len(order)):
+        labels[k] = eq.labels(method.memberships(state, k)[order])
+    return labels
 
 
 def _check_channels(fitted: Data, other: Data) -> None:

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import inputs
-from .arrays import Floats, Integers, view
+from .arrays import Floats, Integers
+from .core import Method
 from .core.collapse import estimated_bound
-from .core.method import Method
-from .fitting import Seed, check_room, fit, model_input, prepare, resolve, warn_of_failure
+from .fitting import Job, Seed, resolve
 from .inputs import ChannelAxis, Image
 from .metrics import validity
-from .result import Result
+from .pictures import view
+from .result import ConvergenceWarning, Result
 
 INDICES = {**validity.HIGHER_IS_BETTER, "WSJ": False}
 PREVIEW_SIDE = 256
@@ -79,6 +80,7 @@ def choose_n_clusters(
     max_iter: int | None = None,
     tol: float | None = None,
     rng: Seed = 0,
+    accelerate: bool | None = None,
     progress: bool = False,
 ) -> Choice:
     """Segment with each number of clusters, and keep the one that a validity index likes best.
@@ -115,23 +117,23 @@ def choose_n_clusters(
         data = inputs.image_data(image, mask, channel_axis, sample_weight)
 
     method = resolve(method)
-    data = model_input(data, asked[0], method, color_space, init)
-    check_room(data, method, asked[-1])
-    samples = prepare(data, method, asked[0])
-    if (available := samples.n_distinct) < 2:
-        raise ValueError("All the samples have the same value, so there are no clusters to count.")
+    method.footprint.check(data, asked[-1], method.name)
     # One seed serves every fit, so that the winner can be fitted again and need not be stored.
     seed = int(rng.integers(2**63)) if isinstance(rng, np.random.Generator) else rng
+    job = Job(data, asked[0], method, init, max_iter, tol, seed, accelerate, color_space)
+    if (available := job.samples.n_distinct) < 2:
+        raise ValueError("All the samples have the same value, so there are no clusters to count.")
 
     def run(c: int, method: Method) -> Result:
-        return fit(data, c, method, init, max_iter, tol, seed, progress, samples)
+        job.rng = np.random.default_rng(seed or 0)
+        return job.fit(c, method, progress)
 
     tried = [c for c in asked if c <= available] or asked[:1]
     trials = {tried[0]: _trial(run(tried[0], method))}
     # With few features, centres merge only where there are too many, which is evidence to keep.
-    has_few_features = estimated_bound(samples) >= FEW_FEATURES_BOUND
+    has_few_features = estimated_bound(job.samples) >= FEW_FEATURES_BOUND
     is_fixed = has_few_features and trials[tried[0]].method is method
-    compared = method.with_m(2) if is_fixed and method.with_m else method
+    compared = method.with_m(2) if is_fixed else method
     trials |= {c: _trial(run(c, compared)) for c in tried[1:]}
     while True:
         # An index has no meaning across different values of m.
@@ -144,10 +146,12 @@ def choose_n_clusters(
         further = range(last + 1, min(last + FURTHER_COUNTS, available, MOST_CLUSTERS) + 1)
         if not (is_open and best == last and further):
             break
-        check_room(data, method, further[-1])
+        method.footprint.check(data, further[-1], method.name)
         trials |= {c: _trial(run(c, crispest)) for c in further}
     previews = tuple(trial.preview for trial in sound.values() if trial.preview is not None)
-    return Choice(warn_of_failure(run(best, method)), judge, tuple(sound), curves, previews)
+    job.rng = np.random.default_rng(seed or 0)
+    result = job.fit(best, method, progress, ConvergenceWarning)
+    return Choice(result, judge, tuple(sound), curves, previews)
 
 
 class _Trial(NamedTuple):

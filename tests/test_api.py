@@ -1,13 +1,11 @@
 """What goes into ``segment`` and ``cluster``, and what comes out."""
 
 import pickle
-from dataclasses import replace
 
 import numpy as np
 import PIL.Image
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_iris
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -234,7 +232,13 @@ def test_only_narrow_products_are_kept_to_one_thread(features, during):
         return min(lib["num_threads"] for lib in threadpool_info() if lib["user_api"] == "blas")
 
     seen = []
-    watched = replace(fz.methods.fcm(), stop=lambda *_: seen.append(count()), exhausted="schedule")
+
+    class watched(fz.methods.fcm):
+        exhausted = "schedule"
+
+        def stopping_rule(self, *_):
+            seen.append(count())
+
     with threadpool_limits(2):
-        fz.cluster(np.eye(features)[:3].repeat(2, axis=0), 2, watched, max_iter=1)
+        fz.cluster(np.eye(features)[:3].repeat(2, axis=0), 2, watched(), max_iter=1)
         assert (seen, count()) == ([during], 2)

@@ -1,7 +1,5 @@
 """``compare``: its fairness, its cache, its table and its command."""
 
-import importlib
-import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from io import StringIO
@@ -127,32 +125,21 @@ def test_an_interrupted_sweep_resumes(monkeypatch):
     assert outcomes(resumed).equals(outcomes(fz.compare(["fcm"], CASES, cache=False)))
 
 
-SOURCE = """
-import numpy as np
-import helper
-LEVEL = 100
-class Rule:
-    def __call__(self, x): return x > LEVEL + 1
-def inner(x, shift=2): return Rule()(x + shift) | (x > helper.top())
-def method(image): return np.asarray(inner(image)) if image.size else method(image)
-"""
+def test_only_the_librarys_own_methods_are_kept():
+    class fcm(fz.methods.fcm):
+        pass
+
+    impostor = fz.methods.variant("pcm", lambda X, V: abs(X.T - V))
+    methods = {"class": fcm(), "variant": impostor, "function": lambda image: image > 99}
+    methods |= {name: name for name in ("kmeans", "pcm", "it2fcm")}
+    first, second = (fz.compare(methods, [CASES["scene 0"]])["cached"].tolist() for _ in range(2))
+    assert (first, second) == ([False] * 6, [False] * 3 + [True] * 3)
 
 
-@pytest.mark.parametrize(
-    "edit", [("100", "90"), ("+ 1", "+ 5"), ("=2", "=7"), ("|", "&"), ("250", "9")]
-)
-def test_changed_code_is_never_served_from_the_cache(tmp_path, monkeypatch, edit):
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr("sys.dont_write_bytecode", True)
-
-    def is_cached(old="", new=""):
-        for name, text in (("helper", "def top(): return 250"), ("mine", SOURCE)):
-            (tmp_path / f"{name}.py").write_text(text.replace(old, new))
-            monkeypatch.delitem(sys.modules, name, raising=False)
-        importlib.invalidate_caches()
-        return fz.compare([importlib.import_module("mine").method], [CASES["scene 0"]])["cached"][0]
-
-    assert [is_cached(), is_cached(), is_cached(*edit)] == [False, True, False]
+def test_another_version_of_the_library_runs_again(monkeypatch):
+    fz.compare(["fcm", "otsu"], CASES)
+    monkeypatch.setattr(fz.comparison.cache, "_library", lambda: "edited")
+    assert not fz.compare(["fcm", "otsu"], CASES)["cached"].any()
 
 
 def test_changed_inputs_are_never_served_from_the_cache():
@@ -161,11 +148,8 @@ def test_changed_inputs_are_never_served_from_the_cache():
     def is_cached(method, **keywords):
         return fz.compare({"mine": method}, [(image, truth)], **keywords)["cached"][0]
 
-    def with_power(q):
-        return fz.methods.variant("x", lambda X, V: abs(X.T - V) ** q)
-
-    assert [is_cached(with_power(q)) for q in (2, 2, 3)] == [False, True, False]
-    assert [is_cached(fz.methods.fcm(m)) for m in (2, 2, 3)] == [False, True, False]
+    given = 2, 2, 3, None, None
+    assert [is_cached(fz.methods.fcm(m)) for m in given] == [False, True, False, False, True]
     assert not is_cached("fcm", budget=2)
     for array in (image, truth):
         array[0, 0] ^= 1
@@ -271,27 +255,6 @@ def test_the_command(folder, capsys):
 def test_refusals(arguments, message):
     with pytest.raises(ValueError, match=message):
         fz.compare(**{"methods": ["fcm"], "cases": CASES} | arguments)
-
-
-def test_indirect_changes_are_never_served_from_the_cache(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr("sys.dont_write_bytecode", True)
-
-    def importing(image):
-        from later import LEVEL
-
-        return image > LEVEL + importing.shift
-
-    def is_cached(method, level=80, shift=0):
-        (tmp_path / "later.py").write_text(f"LEVEL = {level}")
-        monkeypatch.delitem(sys.modules, "later", raising=False)
-        importlib.invalidate_caches()
-        importing.shift = shift
-        return fz.compare([method], [CASES["scene 0"]])["cached"][0]
-
-    changes = {}, {}, {"level": 170}, {"shift": 9}
-    assert [is_cached(importing, **change) for change in changes] == [False, True, False, False]
-    assert not any(is_cached(lambda x: globals()["np"].sign(x)) for _ in range(2))
 
 
 def test_masks_that_would_mislead(folder):

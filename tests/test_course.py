@@ -197,6 +197,56 @@ def test_lab_writes_what_is_missing_and_keeps_edits(small_book, options):
     assert ("Two." in second.read_text()) == (not options)
 
 
+def revise(old, new):
+    for page in sources.chapters():
+        page.write_text(page.read_text().replace(old, new))
+
+
+def contents():
+    return {path.name: path.read_bytes() for path in Path("course").iterdir()}
+
+
+def resave(path, change):
+    notebook = nbformat.read(path, 4)
+    change(notebook)
+    nbformat.write(notebook, path)
+
+
+def test_lab_refreshes_what_was_only_run_and_never_touches_work(small_book):
+    def run(notebook):
+        notebook.metadata["language_info"] = {"name": "python"}
+        notebook.cells.append(nbformat.v4.new_code_cell(execution_count=3))
+
+    first, second = write_course(Path("course"))
+    resave(first, run)
+    resave(second, lambda notebook: notebook.cells.append(nbformat.v4.new_code_cell("x = 1")))
+    before = contents()
+    write_course(Path("course"))
+    assert contents() == before  # nothing is written while the book stays the same
+
+    revise("\n# ", "\n# Revised ")
+    refreshed, beside = write_course(Path("course"))
+    assert (refreshed, beside.name) == (first, "02-two-new.ipynb")
+    assert second.read_bytes() == before[second.name]
+    assert all("Revised" in path.read_text() for path in (first, beside))
+
+    resave(beside, lambda notebook: notebook.cells[0].metadata.update(tags=["mine"]))
+    before = contents()
+    assert list(write_course(Path("course"))) == [first, beside]
+    revise("Revised", "Third")
+    _, third = write_course(Path("course"))
+    assert third.name == "02-two-new-2.ipynb"
+    assert all(contents()[path.name] == before[path.name] for path in (second, beside))
+
+
+def test_links_lead_to_the_new_edition(small_book):
+    revise("# Title", "# Title\n\nSee [the next](02-two.md).")
+    first, second = write_course(Path("course"))
+    resave(second, lambda notebook: notebook.metadata["fuzzyseg_edu"].pop("written"))  # as in 0.1.0
+    write_course(Path("course"))
+    assert "(02-two-new.ipynb)" in first.read_text()
+
+
 @pytest.mark.parametrize("place", ["01-one", "renamed", ".ipynb_checkpoints/01-one-checkpoint"])
 @pytest.mark.parametrize("older", [False, True])
 def test_students_copies_never_join_full_ones(small_book, capsys, place, older):
@@ -277,7 +327,7 @@ def test_a_full_disk_leaves_no_half_notebook(small_book, monkeypatch, capsys):
     first, _ = write_course(Path("course"))
     first.write_text(first.read_text()[:99])  # as version 0.1.0 could leave it
     assert main(["lab", "--no-launch"]) == 0
-    assert f"{first} is damaged" in capsys.readouterr().err
+    assert "01-one-new.ipynb, the new edition" in capsys.readouterr().out
 
 
 EARLIER = "<title>paper-x</title>"

@@ -68,9 +68,9 @@ def test_a_sound_fit_keeps_m_even_beyond_the_bound():
 
 
 @pytest.mark.parametrize(
-    "method", [fz.methods.fcm(2), fz.methods.it2fcm(m2=2.5), replace(fz.methods.fcm(), name="mine")]
+    "method", [fz.methods.fcm(2), fz.methods.it2fcm(m2=2.5), replace(fz.methods.fcm(), m=2)]
 )
-def test_a_given_m_and_a_changed_method_are_obeyed(method):
+def test_a_given_m_is_obeyed(method):
     with pytest.warns(fz.ConvergenceWarning, match="merged"):
         assert fz.cluster(blobs(50, 9)[0], 5, method).method is method
 

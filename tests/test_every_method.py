@@ -1,9 +1,11 @@
 """What every method promises, on seeded random scenes."""
 
+import pickle
+from dataclasses import FrozenInstanceError, replace
+
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import fuzzyseg_edu as fz
@@ -46,7 +48,7 @@ def test_memberships_are_shares_and_inputs_are_untouched(name, seed, c, bands):
         array.flags.writeable = False
     result = run(c=c, name=name, **arrays)
     assert result.memberships.min() >= 0
-    if result.method.promises.sums_to_one:
+    if result.method.sums_to_one:
         assert_allclose(result.memberships.sum(axis=0), mask)
     assert_array_equal(result.labels >= 0, mask)
     assert np.isfinite([result.objective, *result.centers.ravel()]).all()
@@ -79,3 +81,23 @@ def test_pixels_outside_the_mask_have_no_influence(name, seed, c, bands):
     )
     assert_array_equal(first.memberships, second.memberships)
     assert_array_equal(first.centers, second.centers)
+
+
+def test_its_fields_are_what_it_prints_and_computes(name):
+    method, (image, _) = fz.METHODS[name](), scene(0, 3)
+    key = "m1" if "m1" in method.options else "m"
+    changed, made = replace(method, **{key: 1.5}), fz.METHODS[name](**{key: 1.5})
+    assert changed == made != method
+    assert f"{key}=1.5" in repr(changed)
+    assert_array_equal(run(image, 2, changed).memberships, run(image, 2, made).memberships)
+    with pytest.raises(ValueError, match="fuzzifier"):
+        replace(method, **{key: 0.5})
+    with pytest.raises(FrozenInstanceError):
+        setattr(method, key, 5)
+
+
+def test_a_stored_result_replays_its_history(name):
+    result = pickle.loads(pickle.dumps(run(scene(1, 1)[0], 3, name)))
+    assert_array_equal(
+        [one.centers[result.order] for one in result.replay()], result.history.centers
+    )

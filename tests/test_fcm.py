@@ -4,14 +4,13 @@ import numpy as np
 import oracles
 import pytest
 import skfuzzy
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 
 import fuzzyseg_edu as fz
-from fuzzyseg_edu.core import samples
+from fuzzyseg_edu.core.fast import blocks
 
 SIX_POINTS = np.array([(2, 12), (4, 9), (7, 13), (11, 5), (12, 7), (14, 4)])
 
@@ -93,7 +92,7 @@ def test_m_near_one_is_k_means():
 
 def test_blocks_change_nothing(colour, monkeypatch):
     whole = fz.segment(colour, 4)
-    monkeypatch.setattr(samples, "BLOCK_SAMPLES", 97)
+    monkeypatch.setattr(blocks, "BLOCK_SAMPLES", 97)
     sliced = fz.segment(colour, 4)
     assert_allclose(sliced.memberships, whole.memberships, atol=1e-10)
     assert_array_equal(sliced.labels, whole.labels)

@@ -4,38 +4,35 @@ import sys
 from importlib.util import resolve_name
 from pathlib import Path
 
+import pytest
+
 import fuzzyseg_edu
 
 PACKAGE = Path(fuzzyseg_edu.__file__).parent
 # Each may import only from the rows above its own.
 LAYERS = [
-    {"arrays", "__version__"},
+    {"arrays", "recorded", "__version__"},
     {"inputs"},
     {"core", "pictures"},
-    {"features"},
+    {"features", "plots"},
     {"methods", "result"},
-    {"fitting"},
+    {"fitting", "option_text"},
     {"api", "io", "metrics"},
-    {"datasets", "estimator", "outliers", "plots", "display", "selection"},
+    {"datasets", "estimator", "outliers", "display", "selection"},
     {"comparison", "exercises", "course"},
     {"widgets"},
     {"cli"},
     {"__init__", "__main__"},
 ]
 HEIGHT = {name: height for height, names in enumerate(LAYERS) for name in names}
-# A result draws itself when a notebook asks, and loads the plots only then.
-DISPLAY_HOOKS = {("result", "plots")}
 
 
-def imports(node, package):
-    """The parts of the library that some code imports when it runs, even inside a function."""
-    if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
-        return
-    if isinstance(node, ast.ImportFrom) and node.level:
-        module = resolve_name("." * node.level + (node.module or ""), package)
-        yield from (f"{module}.{alias.name}".split(".")[1] for alias in node.names)
-    for child in ast.iter_child_nodes(node):
-        yield from imports(child, package)
+def imports(tree, package):
+    """The parts of the library that some code imports, even for types or inside a function."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}".split(".")[1] for alias in node.names)
 
 
 def test_imports_run_one_way():
@@ -44,9 +41,22 @@ def test_imports_run_one_way():
         place = file.relative_to(PACKAGE.parent).with_suffix("").parts
         tree = ast.parse(file.read_text(encoding="utf-8"))
         found |= {(place[1], other) for other in imports(tree, ".".join(place[:-1]))}
-    assert {(a, b) for a, b in found if a != b and HEIGHT[b] >= HEIGHT[a]} == DISPLAY_HOOKS
+    assert not {(a, b) for a, b in found if a != b and HEIGHT[b] >= HEIGHT[a]}
     beside = {"io", "metrics", "datasets"}
     assert not {(a, b) for a, b in found if a in beside and b in {"methods", "api"}}
+    assert {a for a, b in found if b == "plots"} == {"result", "comparison", "widgets"}
+
+
+@pytest.mark.parametrize("name", ["camera", "coffee"])
+def test_default_fcm_enters_at_most_fifty_functions(name):
+    image, entered = fuzzyseg_edu.datasets.photo(name), set()
+    fuzzyseg_edu.segment(image, 3)
+    sys.setprofile(lambda frame, event, _: entered.add(frame.f_code))
+    try:
+        fuzzyseg_edu.segment(image, 3)
+    finally:
+        sys.setprofile(None)
+    assert 10 < sum(Path(code.co_filename).is_relative_to(PACKAGE) for code in entered) <= 50
 
 
 def test_segmenting_loads_no_heavy_library():

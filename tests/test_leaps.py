@@ -1,13 +1,11 @@
 """A default run on many samples leaps. It must end where the textbook's iterations do."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import fuzzyseg_edu as fz
-from fuzzyseg_edu.core import leaps
+from fuzzyseg_edu.core.fast import anderson
 from fuzzyseg_edu.widgets.iterations import moments
 
 
@@ -29,12 +27,12 @@ def test_a_linear_iteration_is_finished_in_one_leap():
     shrink, end, points = np.array([[0.9, 0.05], [0.05, 0.6]]), np.array([3.0, 7]), [np.zeros(2)]
     for _ in range(3):
         points.append(end + shrink @ (points[-1] - end))
-    assert_allclose(points[-1] + leaps.leap(np.array(points[1:]), np.diff(points, axis=0)), end)
+    assert_allclose(points[-1] + anderson.leap(np.array(points[1:]), np.diff(points, axis=0)), end)
 
 
 def test_a_leap_goes_away_from_a_saddle():
     points = 1.5 ** np.arange(4.0)[:, None]
-    assert leaps.leap(points[1:], np.diff(points, axis=0)) > 0
+    assert anderson.leap(points[1:], np.diff(points, axis=0)) > 0
 
 
 @pytest.mark.parametrize(
@@ -59,10 +57,9 @@ def test_it_ends_at_the_same_centres_in_half_the_iterations(name, c, method):
     assert np.mean(quick.labels != slow.labels) < 1e-3
 
 
-def test_a_variant_keeps_its_parameters(image, monkeypatch):
+def test_a_variant_keeps_its_parameters(image):
     quick = fz.segment(image, 3, "kernel_fcm")
-    monkeypatch.setattr(leaps, "FEWEST_SAMPLES", np.inf)
-    slow = fz.segment(image, 3, "kernel_fcm")
+    slow = fz.segment(image, 3, "kernel_fcm", accelerate=False)
     assert quick.n_iter < slow.n_iter
     assert_allclose(quick.centers, slow.centers, atol=1e-4)
     assert quick.details.extras == pytest.approx(slow.details.extras)
@@ -75,10 +72,15 @@ def test_a_start_or_no_tolerance_gives_the_textbook_iterations(image):
     assert not any([*fixed.history.notes, *given.history.notes])
 
 
-def test_a_step_of_your_own_is_never_bypassed(image):
-    calls, plain = [], fz.methods.fcm()
-    mine = replace(plain, step=lambda *given: calls.append(1) or plain.step(*given))
-    assert fz.segment(image, 4, mine).n_iter == len(calls)
+def test_the_argument_decides_whatever_the_start(image):
+    usual = fz.segment(image, 4)
+    assert_allclose(textbook(image, usual, accelerate=True).history.centers, usual.history.centers)
+    plain = fz.segment(image, 4, accelerate=False)
+    assert_allclose(textbook(image, usual).history.centers, plain.history.centers)
+    assert [run.settings["accelerate"] for run in (usual, plain)] == [True, False]
+    assert [state.note for state in usual.replay()] == list(usual.history.notes)
+    with pytest.raises(ValueError, match="cannot be accelerated"):
+        fz.segment(image[:20], 4, "flicm", accelerate=True)
 
 
 def test_a_method_can_be_used_again(image):
@@ -89,7 +91,7 @@ def test_a_method_can_be_used_again(image):
 def test_the_player_shows_no_halves_of_a_leap(image):
     result = fz.segment(image, 4)
     halves = [moment.t for moment in moments(result, 50) if moment.half]
-    assert halves == list(range(1, result.history.notes.index(leaps.LEAP)))
+    assert halves == list(range(1, result.history.notes.index(anderson.LEAP)))
 
 
 def test_the_numeric_type_changes_no_label():

@@ -46,7 +46,12 @@ def test_footprints_are_near_the_truth(name, kind, monkeypatch):
     result = fz.segment(image, 4, name, channel_axis=-1, max_iter=2, tol=0)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert 0.7 < result.method.footprint.of(image_data(image, channel_axis=-1), 4) / peak < 1.4
+    asked = []
+    monkeypatch.setattr(memory, "UNCHECKED", 0)
+    monkeypatch.setattr(memory, "free_bytes", lambda: 0)
+    monkeypatch.setattr(memory, "check_memory", lambda needed, *_: asked.append(needed))
+    result.method.footprint.check(image_data(image, channel_axis=-1), 4, name)
+    assert 0.7 < asked[0] / peak < 1.4
 
 
 @pytest.mark.parametrize(

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 import window_oracles as oracles
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage
 
 import fuzzyseg_edu as fz
 from fuzzyseg_edu import methods
-from fuzzyseg_edu.core import grid, windows
-from fuzzyseg_edu.methods.local import uncertainty
+from fuzzyseg_edu.core import windows
+from fuzzyseg_edu.core.fast import blocks, filters
+from fuzzyseg_edu.methods.neighbourhoods.dflicm import uncertainty
 
 WINDOWED = [name for name, make in fz.METHODS.items() if "window" in make().options]
 ORACLES = {
@@ -74,7 +74,7 @@ def test_correlate_equals_scipys(seed, window):
     weights = rng.integers(0, 3, window).astype(float)
     weights.flat[0] = 0.5
     expected = ndimage.correlate(field, weights[None], mode="constant")
-    assert_allclose(windows.correlate(field, weights), expected, atol=1e-12)
+    assert_allclose(filters.correlate(field, weights), expected, atol=1e-12)
 
 
 def test_neighbour_weights():
@@ -149,8 +149,8 @@ def test_a_mask_equals_a_crop(noisy, name):
 def test_strips_and_chunks_change_nothing(method, monkeypatch):
     image = fz.datasets.shapes(50, noise=15).image
     whole = fixed(image, 3, method)
-    monkeypatch.setattr(grid, "STRIP_SAMPLES", 1)
-    monkeypatch.setattr(windows, "GATHERED_ENTRIES", 500)
+    monkeypatch.setattr(blocks, "STRIP_SAMPLES", 1)
+    monkeypatch.setattr(blocks, "BLOCK_ENTRIES", 2000)
     assert_allclose(fixed(image, 3, method).memberships, whole.memberships, atol=1e-12)
 
 

@@ -14,7 +14,7 @@ from sklearn.datasets import load_iris
 import fuzzyseg_edu as fz
 from fuzzyseg_edu.io import outputs
 
-APPLICABLE = [name for name, make in fz.METHODS.items() if make().transfer]
+APPLICABLE = [name for name, make in fz.METHODS.items() if make().transfers]
 GEO = [
     (33550, "d", 3, (30.0, 30.0, 0.0)),
     (33922, "d", 6, (0, 0, 0, 5e5, 4e6, 0)),

@@ -47,8 +47,8 @@ def test_every_method_has_one_row_for_its_use_its_formulas_and_its_cost(headings
 @pytest.mark.parametrize(
     ("words", "holds"),
     [
-        ("cannot be applied", lambda method: method.transfer is None),
-        ("may rise", lambda method: not method.promises.descends),
+        ("cannot be applied", lambda method: not method.transfers),
+        ("may rise", lambda method: not method.descends),
     ],
 )
 def test_the_methods_page_repeats_what_each_method_declares(words, holds):

@@ -1,11 +1,10 @@
 import numpy as np
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from numpy.testing import assert_array_equal
 from scipy.ndimage import gaussian_filter
 from skimage.morphology import reconstruction
 
-from fuzzyseg_edu.features.reconstruction import reconstruct
+from fuzzyseg_edu.core.fast.morphology import reconstruct
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 import PIL.Image
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import fuzzyseg_edu as fz

@@ -6,8 +6,7 @@ import tracemalloc
 import feature_oracles as oracles
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage
 from skimage import color, filters, morphology

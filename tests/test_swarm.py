@@ -4,21 +4,21 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import fuzzyseg_edu as fz
 from fuzzyseg_edu.core import equations as eq
 from fuzzyseg_edu.core.samples import Samples
-from fuzzyseg_edu.methods import psofcm, sapsofcm, swarm
+from fuzzyseg_edu.methods import psofcm, sapsofcm
+from fuzzyseg_edu.methods.search.psofcm import Move, fitness, least_costs
 
 CAMERA = fz.datasets.photo("camera")
 
 
 def moves(result):
     each = [move for note in result.history.notes for move in note.moves]
-    return swarm.Move(*map(np.concatenate, zip(*each, strict=True)))
+    return Move(*map(np.concatenate, zip(*each, strict=True)))
 
 
 @given(st.integers(0, 999), st.sampled_from([1.01, 1.5, 2, 4]), st.sampled_from([1e-60, 1, 1e60]))
@@ -28,18 +28,21 @@ def test_both_forms_of_the_objective_agree(seed, m, unit):
     Z[:2, 0] = X[0]
     D = eq.squared_distances(X, Z)
     J = eq.objective(eq.pulls(eq.memberships(D, m), w, m), D) / w.sum()
-    assert_allclose(swarm.fitness(Samples(X, w, np.arange(9)), Z, m), J, rtol=1e-12)
+    assert_allclose(fitness(Samples(X, w, np.arange(9)), Z, m), J, rtol=1e-12)
 
 
 def test_the_objective_by_hand():
     D = (np.array([0, 1, 4, 5]) - np.array([[0.5], [4.5]])) ** 2
-    assert swarm.least_costs(D, 2).mean() == pytest.approx(0.245976, abs=1e-6)
+    assert least_costs(D, 2).mean() == pytest.approx(0.245976, abs=1e-6)
 
 
 def test_a_stage_equals_its_literal_loops():
     X = np.array([[0, 1], [1, 0], [4, 4], [5, 7], [9, 8.0]])
-    start = fz.cluster(X, 2, sapsofcm(temperature=0.5, particles=4), max_iter=0).details.swarm
-    rng, (Z, S, P) = start.rng, (array.copy() for array in start[:3])
+    rng = np.random.default_rng(0)
+    first, _ = rng.uniform(0, [9, 8], (2, 2)), rng.random()  # the start, and the samples' summary
+    Z = rng.uniform(0, [9, 8], (2, 4, 2))
+    Z[:, 0] = first
+    S, P = rng.uniform(-0.2, 0.2, Z.shape) * [9, 8], Z.copy()
 
     def J(V):
         return np.mean([1 / sum(1 / max(((x - v) ** 2).sum(), 1e-300) for v in V) for x in X])
@@ -81,7 +84,7 @@ def test_the_cell_is_found_from_every_seed(name):
 def test_histogram_and_pixels_agree(grey):
     result = fz.segment(grey, 3, "sapsofcm", max_iter=20)
     pixels = Samples(grey.reshape(-1, 1) * 1.0, np.ones(grey.size), np.arange(grey.size))
-    J = swarm.fitness(pixels, result.centers[:, None], 2)[0]
+    J = fitness(pixels, result.centers[:, None], 2)[0]
     assert result.objective == pytest.approx(J * grey.size)
     assert result.history.notes[-1].best == pytest.approx(J)
 

@@ -11,7 +11,13 @@ import sympy as sp
 
 import fuzzyseg_edu as fz
 from fuzzyseg_edu.core import equations as eq
-from fuzzyseg_edu.methods import blending, graph, intervals, patches, peers, swarm, weighting
+from fuzzyseg_edu.methods.own_work import patches
+from fuzzyseg_edu.methods.own_work.gustafson_kessel import cluster_shapes
+from fuzzyseg_edu.methods.own_work.regions import drawn_together
+from fuzzyseg_edu.methods.search.psofcm import least_costs
+from fuzzyseg_edu.methods.superpixels.afcm_s1 import entropy_shares
+from fuzzyseg_edu.methods.superpixels.isa_amfr import separation
+from fuzzyseg_edu.methods.uncertain.it2fcm import type_reduce
 
 m = 2.5  # at 2, a wrong exponent can go unnoticed
 IMAGE = np.array([[[1.0, 2], [2, 1.5], [7, 5]], [[3, 4], [8, 9], [9, 6.5]]])
@@ -110,7 +116,7 @@ def test_fcm():
 
 def test_the_swarms_objective_is_stationary_where_fcm_ends():
     J = w @ (distances(X, V) ** (-1 / (m - 1))).sum(axis=0) ** (1 - m)
-    assert evaluated([J], V, START) == pytest.approx(swarm.least_costs(distances(X, START), m) @ w)
+    assert evaluated([J], V, START) == pytest.approx(least_costs(distances(X, START), m) @ w)
     assert_stationary(J, V, run(fz.methods.fcm(m), 60).centers)
 
 
@@ -133,7 +139,7 @@ def test_fcm_s_and_its_relatives(name, window_cost):
 
 def test_afcm_s1():
     plain = fz.cluster(X, c, fz.methods.fcm(m), sample_weight=w, init=START)
-    alpha = blending.entropy_shares(plain.memberships)
+    alpha = entropy_shares(plain.memberships)
     assert_both_updates(
         fz.methods.afcm_s1(m=m),
         lambda V: (1 - alpha) * distances(X, V) + alpha * distances(MEANS, V),
@@ -263,7 +269,7 @@ def test_no_pull_within_its_bounds_takes_a_type_reduced_mean_further_out(end, ou
         at_v, *slopes = evaluated([mean, *map(mean.diff, theta)], theta, np.where(raised, b, a))
         return np.isclose(at_v, v) and ((outwards * np.array(slopes) > 0) == raised).all()
 
-    found = intervals.type_reduce(x, a[None], b[None])[0, end]
+    found = type_reduce(x, a[None], b[None])[0, end]
     assert is_extreme(found)
     assert not is_extreme(1.01 * found)
 
@@ -298,7 +304,7 @@ def weighted_objective(U, V, F, S):
 def test_feature_reduction_and_isa_amfr_with_its_separation_frozen(name, rows):
     before, after = (run(fz.METHODS[name](m, prune=False), t, X, np.ones(n)) for t in (1, 2))
     old, new = (result.details.weights.reshape(rows, p) for result in (before, after))
-    S = weighting.separation(after.centers, ETA * old, X.var(axis=0)) if name == "isa_amfr" else 1
+    S = separation(after.centers, ETA * old, X.var(axis=0)) if name == "isa_amfr" else 1
     F = sp.symarray("f", (rows, p), positive=True)
 
     assert_stationary(weighted_objective(shares(before), V, old, S), V, after.centers)
@@ -311,7 +317,7 @@ def test_isa_amfrs_centres_are_not_stationary_if_the_separation_moves_with_them(
     end = run(fz.methods.isa_amfr(m, prune=False), 100, X, np.ones(n))
     F = end.details.weights
     S = min(ETA * F @ (V[0] - V[1]) ** 2, key=lambda gap: evaluated([gap], V, end.centers))
-    frozen = weighting.separation(end.centers, ETA * F, X.var(axis=0))
+    frozen = separation(end.centers, ETA * F, X.var(axis=0))
     assert evaluated([S], V, end.centers) == pytest.approx(frozen)
     assert_stationary(weighted_objective(shares(end), V, F, frozen), V, end.centers)
     assert lagrangian_slope(weighted_objective(shares(end), V, F, S), V)(end.centers) > 0.01
@@ -347,7 +353,7 @@ def test_pcm_needs_no_multiplier():
 
 def test_gustafson_kessel():
     before, after = (run(fz.methods.gustafson_kessel(m), t) for t in (1, 2))
-    maps = peers.cluster_shapes(X, w * shares(before) ** m, after.centers)["maps"]
+    maps = cluster_shapes(X, w * shares(before) ** m, after.centers)["maps"]
     rulers, M = maps @ maps.mT, sp.symarray("M", (c, p, p), real=True)
 
     def J(U, V, M):
@@ -392,4 +398,4 @@ def test_bonded_features():
     pairs, b = np.array([[0, 0, 1, 2, 3, 4], [1, 3, 2, 5, 4, 5]]), np.array([2, 0.5, 1, 3, 0.1, 4])
     Z = sp.symarray("z", (n, p), real=True)
     J = w @ ((Z - X) ** 2).sum(axis=1) + b @ ((Z[pairs[0]] - Z[pairs[1]]) ** 2).sum(axis=1)
-    assert_stationary(J, Z, graph.drawn_together(X, w, pairs, b))
+    assert_stationary(J, Z, drawn_together(X, w, pairs, b))

@@ -6,16 +6,16 @@ from itertools import product
 import numpy as np
 import pytest
 from feature_oracles import shares
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.ndimage import gaussian_filter1d
 
 import fuzzyseg_edu as fz
 from fuzzyseg_edu.cli import main
 from fuzzyseg_edu.core import peaks
-from fuzzyseg_edu.methods import ait2ifcm, ifcm, intervals, it2fcm
-from fuzzyseg_edu.methods.intuitionistic import lift
+from fuzzyseg_edu.methods import ait2ifcm, ifcm, it2fcm
+from fuzzyseg_edu.methods.uncertain.ifcm import lift
+from fuzzyseg_edu.methods.uncertain.it2fcm import type_reduce
 
 EIGHT_BITS = {"value_range": (0, 255)}
 
@@ -90,7 +90,7 @@ def test_reductions_to_fcm(colour, method):
 
 def test_type_reduction_by_hand():
     a, b = np.array([[0.2, 0.5, 0.1]]), np.array([[0.6, 1, 0.4]])
-    assert_allclose(intervals.type_reduce(np.arange(3.0), a, b), [[7 / 12, 13 / 11]])
+    assert_allclose(type_reduce(np.arange(3.0), a, b), [[7 / 12, 13 / 11]])
 
 
 def test_type_reduction_equals_enumeration():
@@ -100,7 +100,7 @@ def test_type_reduction_equals_enumeration():
         x = np.sort(rng.integers(-5, 6, n)).astype(float)
         b = rng.random(n) * 10.0 ** rng.integers(-30, 1, n)
         a = b * rng.random(n) * (rng.random(n) < 0.7)
-        assert_allclose(intervals.type_reduce(x, a[None], b[None])[0], corners(x, a, b), atol=1e-13)
+        assert_allclose(type_reduce(x, a[None], b[None])[0], corners(x, a, b), atol=1e-13)
 
 
 @pytest.mark.parametrize("alpha", [None, 0.7])
@@ -128,9 +128,10 @@ def test_equal_to_the_literal_loops(alpha):
 def test_nothing_is_sorted_inside_the_loop(monkeypatch):
     method = ait2ifcm()
     result = fz.segment(np.random.default_rng(0).random((9, 9, 3)), 2, method, max_iter=1, tol=0)
+    next(states := method.iterate(result.samples, result.centers))
     for name in ("sort", "argsort", "unique", "lexsort"):
         monkeypatch.delattr(np, name)
-    assert np.isfinite(method.step(result.samples, result._state).objective)
+    assert np.isfinite(next(states).objective)
 
 
 @pytest.mark.parametrize("s", [1.5, 4, 20])

@@ -1,6 +1,4 @@
-"""The kit, the variants made with it, our own two methods, and ``check_method``."""
-
-from dataclasses import replace
+"""``variant``, the methods made with it, our own two methods, and ``check_method``."""
 
 import numpy as np
 import pytest
@@ -13,7 +11,9 @@ import fuzzyseg_edu as fz
 from fuzzyseg_edu.core import equations as eq
 from fuzzyseg_edu.core.samples import distinct_samples
 from fuzzyseg_edu.inputs import Data
-from fuzzyseg_edu.methods import graph, patches, variant
+from fuzzyseg_edu.methods import variant
+from fuzzyseg_edu.methods.own_work import patches
+from fuzzyseg_edu.methods.own_work.regions import drawn_together
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(30, 2)) @ [[1, 0.8], [0, 0.5]] + 4 * (np.arange(30)[:, None] % 2)
@@ -74,11 +74,11 @@ def test_morph_fcm_is_fcm_between_its_filters(grey):
 
 
 def test_templates_by_brute_force():
-    P, T, fees = RNG.normal(size=(40, 9)), RNG.integers(2, size=(5, 9)) * 1.0, RNG.random(5)
+    P, T, penalties = RNG.normal(size=(40, 9)), RNG.integers(2, size=(5, 9)) * 1.0, RNG.random(5)
     costs = np.array(
-        [[abs(p[(p > 0) != t]).sum() + f for t, f in zip(T, fees, strict=True)] for p in P]
+        [[abs(p[(p > 0) != t]).sum() + f for t, f in zip(T, penalties, strict=True)] for p in P]
     )
-    best, least = patches.best_templates(P, T, fees)
+    best, least = patches.best_templates(P, T, penalties)
     assert_array_equal(best, costs.argmin(axis=1))
     assert_allclose(least, costs.min(axis=1))
     expected = [P[best == t].sum(axis=0) > 0 if t in best else T[t] for t in range(5)]
@@ -109,13 +109,13 @@ def test_robust_halves_the_errors_and_keeps_a_clean_image(pattern):
 def test_a_thinned_vote_is_nearly_the_same(monkeypatch):
     image = fz.datasets.shapes(64, noise=30).image
     dense = fz.segment(image, 3, "robust").labels
-    monkeypatch.setattr(fz.methods.shapes, "DENSE_PIXELS", 0)
+    monkeypatch.setattr(fz.methods.own_work.robust, "DENSE_PIXELS", 0)
     assert np.mean(fz.segment(image, 3, "robust").labels == dense) > 0.99
 
 
 def test_drawing_together_minimises_its_objective():
     pairs, b = np.array([[0, 1, 1], [1, 2, 3]]), np.array([2.0, 0.5, 4])
-    Z = graph.drawn_together(X[:4], W[:4], pairs, b)
+    Z = drawn_together(X[:4], W[:4], pairs, b)
     gradient = W[:4, None] * (Z - X[:4])
     for (k, r), bond in zip(pairs.T, b, strict=True):
         gradient[[k, r]] += bond * np.array([Z[k] - Z[r], Z[r] - Z[k]])
@@ -139,13 +139,15 @@ def distances(X, V):
     return np.sqrt(eq.squared_distances(X, V))
 
 
-def careless_filter(data):
-    return distinct_samples(Data(ndimage.uniform_filter(data.values, (3, 3, 1)), data.mask))
+class careless_filter(fz.methods.fcm):
+    def samples(self, data, c):
+        return distinct_samples(Data(ndimage.uniform_filter(data.values, (3, 3, 1)), data.mask))
 
 
-def greedy(data):
-    data.values[0, 0] += 1
-    return distinct_samples(data)
+class greedy(fz.methods.fcm):
+    def samples(self, data, c):
+        data.values[0, 0] += 1
+        return distinct_samples(data)
 
 
 def squares(X, w, U, V):
@@ -162,13 +164,13 @@ PLANTED = [
         "constraints",
         "negative",
     ),
-    (replace(fz.methods.fcm(), prepare=greedy), "constraints", "in-place"),
+    (greedy(), "constraints", "in-place"),
     (
         variant("x", lambda X, V: SQUARED(X, V) * (1 + RNG.random((3, 1)))),
         "repeatability",
         "unseeded",
     ),
-    (replace(fz.methods.fcm(), prepare=careless_filter), "masks", "inside the mask"),
+    (careless_filter(), "masks", "inside the mask"),
     (variant("x", lambda X, V: SQUARED(X, V) + 1e-3), "scale invariance", "has units"),
     (variant("x", distances), "centre update", "only for squared"),
     (variant("x", SQUARED, lambda X, A, V: V), "centre update", "Moving a centre"),

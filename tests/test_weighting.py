@@ -3,15 +3,15 @@
 import feature_oracles as oracles
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import minimize
 from sklearn.datasets import load_iris
 
 import fuzzyseg_edu as fz
 from fuzzyseg_edu import methods
-from fuzzyseg_edu.methods import weighting
+from fuzzyseg_edu.methods.superpixels.feature_reduction import feature_weights, weighted_distances
+from fuzzyseg_edu.methods.superpixels.isa_amfr import separation
 
 IRIS, SPECIES = load_iris(return_X_y=True)
 BOTH = ["feature_reduction", "isa_amfr"]
@@ -72,7 +72,7 @@ def test_the_weights_minimise_their_objective():
         return f @ (eta * Q + tau * np.log(eta * f))
 
     best = minimize(objective, [0.3, 0.1], method="Nelder-Mead", options={"xatol": 1e-10})
-    assert_allclose(weighting.feature_weights(Q[None], eta, tau, eta > 0)[0, :2], best.x, atol=1e-7)
+    assert_allclose(feature_weights(Q[None], eta, tau, eta > 0)[0, :2], best.x, atol=1e-7)
 
 
 def test_stationary_only_with_the_separation_frozen():
@@ -80,8 +80,8 @@ def test_stationary_only_with_the_separation_frozen():
     eta, start = result.details.eta, [result.memberships, result.centers, result.details.weights]
 
     def objective(U, V, F, frozen):
-        S = weighting.separation(V, eta * F, IRIS.var(axis=0))
-        fit = (U**2 * weighting.weighted_distances(IRIS, V, eta * F)).sum()
+        S = separation(V, eta * F, IRIS.var(axis=0))
+        fit = (U**2 * weighted_distances(IRIS, V, eta * F)).sum()
         return (
             fit / (result.history.notes[-1].separation if frozen else S)
             + 50 * (F * np.log(eta * F)).sum()
@@ -121,8 +121,8 @@ def test_the_last_feature_is_never_dropped(seed, n, unit):
 
 def test_survivors_that_underflowed_are_weighed_afresh():
     Q, eta = np.array([[0, 2000.0, 2001.0]]), np.ones(3)
-    assert weighting.feature_weights(Q, eta, 1, eta > 0).tolist() == [[1, 0, 0]]
-    assert_allclose(weighting.feature_weights(Q, eta, 1, Q[0] > 0), [[0, 0.731, 0.269]], atol=1e-3)
+    assert feature_weights(Q, eta, 1, eta > 0).tolist() == [[1, 0, 0]]
+    assert_allclose(feature_weights(Q, eta, 1, Q[0] > 0), [[0, 0.731, 0.269]], atol=1e-3)
 
 
 def test_coincident_centres_do_not_prune():

@@ -12,7 +12,7 @@ from .. import __version__
 from ..features.colors import COLOR_SPACES
 from ..fitting import NAMED_STARTS
 from ..methods import METHODS
-from ..methods.options import as_text, defaults
+from ..option_text import as_text, defaults
 from .console import EXPECTED, complain, tolerant_console
 
 
@@ -136,15 +136,12 @@ def _mask_value(text: str) -> int | str:
 
 
 def _lab(args: argparse.Namespace) -> int:
-    from ..course import is_handout, is_whole, launch, write_course
+    from ..course import is_handout, launch, write_course
 
     around = [Path(), *(path for path in Path.cwd().parents if path != Path.home())]
     folder = args.folder or next(filter(is_handout, around), Path("course"))
     notebooks = write_course(folder, student=args.student)
-    for path, is_new in notebooks.items():
-        print(f"{'Wrote' if is_new else 'Kept your'} {path}")
-        if not (is_new or is_whole(path)):
-            complain(f"{path} is damaged: move it away, and run this again for a fresh copy.")
+    print(*notebooks.values(), sep="\n")
     return 0 if args.no_launch else launch(next(iter(notebooks)), args.for_jupyter)
 
 

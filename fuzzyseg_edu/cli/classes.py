@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
+from ..metrics.assignment import best_matching
 from ..result import Result
 
 
@@ -24,13 +25,12 @@ class SharedClasses:
 
     def matched(self, result: Result) -> Result:
         """The result, renumbered so that its centres lie nearest to the classes' mean centres."""
-        V, old = result.centers, np.arange(result.n_clusters)
+        V = result.centers
+        old: Integers = np.arange(len(V))
         if (sums := self._center_sums.get(V.shape)) is not None:
-            from scipy.optimize import linear_sum_assignment
-
             # The least sum of squared distances is the greatest sum of products. So no change of
             # exposure or of bit depth, which shifts or scales all the centres, affects it.
-            _, old = linear_sum_assignment(sums @ (V - V.mean(axis=0)).T, maximize=True)
+            _, old = best_matching(sums @ (V - V.mean(axis=0)).T)
         self.add(V[old])
         if (old == np.arange(len(V))).all():
             return result
@@ -40,6 +40,5 @@ class SharedClasses:
             labels=new[result.labels],
             centers=result.centers[old],
             history=replace(result.history, centers=result.history.centers[:, old]),
-            details=result.method.details(result.samples, result._state, order),
             order=order,
         )

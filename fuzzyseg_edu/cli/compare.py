@@ -10,7 +10,7 @@ from ..comparison.runner import Contender, compare
 from ..comparison.table import checked_score
 from ..io.files import check_replaceable, writing
 from ..methods import METHODS
-from ..methods.options import method_from_text
+from ..option_text import method_from_text
 from .console import complain
 
 FILES = ("runs.csv", "summary.csv", "summary.tex", "gains.png")

@@ -12,12 +12,11 @@ import numpy as np
 
 from .. import io
 from ..api import segment
-from ..core.outcome import ConvergenceWarning
 from ..inputs import Image
 from ..io import folders
 from ..io.outputs import check_names, earlier_settings, output_paths
-from ..methods.options import method_from_text
-from ..result import Result
+from ..option_text import method_from_text
+from ..result import ConvergenceWarning, Result
 from .classes import SharedClasses
 from .console import EXPECTED, complain
 

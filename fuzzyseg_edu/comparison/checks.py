@@ -12,13 +12,13 @@ import numpy as np
 
 from ..api import segment
 from ..arrays import Floats
-from ..core.method import Method
-from ..core.outcome import ConvergenceWarning
+from ..core import Method, equations as eq
 from ..datasets import shapes
 from ..fitting import resolve
-from ..result import Result
+from ..result import ConvergenceWarning, Result
 
 SHORT: dict[str, Any] = {"max_iter": 8, "tol": 0}
+UPDATES = ("membership update", "centre update")
 STEP, FLAT = 1e-5, 1e-4  # the size of a nudge, and the steepest relative fall that passes
 
 
@@ -30,7 +30,8 @@ class Report:
         name: The method's.
         faults: For each check that failed, what was seen and its likely cause.
         passed: The checks that passed.
-        skipped: Those of properties that the method does not claim.
+        skipped: Those of properties that the method does not claim, and those of its updates if
+            it has no objective to check them against.
     """
 
     name: str
@@ -42,9 +43,15 @@ class Report:
         return not self.faults
 
     def __repr__(self) -> str:
-        lines = [f"{self.name}: {'no fault found' if self else f'{len(self.faults)} failed'}"]
+        unchecked = [name for name in self.skipped if name in UPDATES]
+        verdict = "it runs, but its updates were not checked" if unchecked else "no fault found"
+        lines = [f"{self.name}: {verdict if self else f'{len(self.faults)} failed'}"]
         lines += [f"  FAILED {check}: {message}" for check, message in self.faults.items()]
-        lists = {"Passed": self.passed, "Not claimed": self.skipped}
+        lists = {
+            "Passed": self.passed,
+            "Not claimed": [name for name in self.skipped if name not in UPDATES],
+            "Not checked, since it has no objective_at": unchecked,
+        }
         lines += [f"  {title}: {', '.join(checks)}" for title, checks in lists.items() if checks]
         return "\n".join(textwrap.fill(line, 88, subsequent_indent="    ") for line in lines)
 
@@ -52,24 +59,25 @@ class Report:
 def check_method(method: str | Method | Callable[[], Method]) -> Report:
     """Run a method on small grey and colour scenes, and report what it gets wrong.
 
-    Every method is checked for its constraints, repeatability and handling of masks. If its
-    ``promises`` say so, it is also checked for scale invariance and descent. If it has an
-    ``objective``, each update must leave that level, once the run has converged.
+    Every method is checked for its constraints, repeatability and handling of masks. If it claims
+    them, it is also checked for scale invariance and descent. If it has an ``objective_at``, no
+    small change of the converged memberships or centres may lower that. Without one, the report
+    says that the updates were not checked.
     """
     if callable(method) and any(map(_is_required, signature(method).parameters.values())):
         raise ValueError(
             "check_method tests memberships and updates, which a function that returns labels does "
-            "not show. Pass a method's name, or what methods.variant returns. To score a function, "
-            "use compare."
+            "not show. Pass a method's name, a Method, or what methods.variant returns. To score a "
+            "function, use compare."
         )
     method = resolve(method() if callable(method) else method)
-    has_objective = method.objective is not None
+    has_objective = type(method).objective_at is not Method.objective_at
     checks: dict[str, tuple[Callable[[_Trial], str | None], bool]] = {
         "constraints": (_constraints, True),
         "repeatability": (_repeatability, True),
         "masks": (_masks, True),
-        "scale invariance": (_scale, method.promises.scale_invariant),
-        "descent": (_descent, method.promises.descends),
+        "scale invariance": (_scale, method.scale_invariant),
+        "descent": (_descent, method.descends),
         "membership update": (_level_in_memberships, has_objective),
         "centre update": (_level_in_centers, has_objective),
     }
@@ -112,16 +120,15 @@ class _Trial:
     def converged(self) -> Result:
         return self.run(init=self.poor_start, max_iter=3000, tol=1e-10)
 
-    def slope(self, dU: Floats | float, dV: Floats | float) -> float:
+    def slope(self, dU: Floats | float, dV: Floats | float, both_ways: bool = True) -> float:
         """How steeply the objective falls along a change, or against it, relative to its size."""
-        assert self.method.objective is not None
         result = self.converged
         U, state = result.sample_memberships[np.argsort(result.order)], result._state
-        here, up, down = (
-            self.method.objective(result.samples, U + h * dU, state.centers + h * dV, state)
-            for h in (0, STEP, -STEP)
+        here, *nudged = (
+            result.method.objective_at(state, U + h * dU, state.centers + h * dV)
+            for h in (0, STEP, -STEP * both_ways)
         )
-        return (here - min(up, down)) / STEP / (abs(here) or 1)  # one-sided, so a corner passes
+        return (here - min(nudged)) / STEP / (abs(here) or 1)  # one-sided, so a corner passes
 
 
 def _constraints(trial: _Trial) -> str | None:
@@ -135,7 +142,7 @@ def _constraints(trial: _Trial) -> str | None:
         return "It gives NaN or infinity. Look for a division by a distance that can be 0."
     if U.min() < 0 or U.max() > 1 + 1e-9:
         return f"Memberships run from {U.min():.3g} to {U.max():.3g}. Are some costs negative?"
-    if trial.method.promises.sums_to_one and not np.allclose(U.sum(axis=0), 1):
+    if trial.method.sums_to_one and not np.allclose(U.sum(axis=0), 1):
         return (
             "A pixel's memberships do not sum to one. Divide by their sum over the clusters, which "
             "is axis 0; or, if that is intended, declare sums_to_one=False."
@@ -156,7 +163,7 @@ def _masks(trial: _Trial) -> str | None:
     mask[:9, :14] = mask[20, 20] = False
     runs = [trial.run(np.where(mask.T, trial.image.T, fill).T, mask=mask) for fill in (0, 1e4)]
     if not np.array_equal(runs[0].labels >= 0, mask):
-        return "Masked pixels get labels. Build the samples' index with data.spread_out."
+        return "Masked pixels get labels. Make the samples with Grid.of, or leave them to Method."
     if not np.allclose(runs[0].memberships, runs[1].memberships, atol=1e-9):
         return (
             "Masked pixels change the result. A filter or a range must look only inside the mask."
@@ -191,10 +198,12 @@ def _level_in_memberships(trial: _Trial) -> str | None:
     result = trial.converged
     U = result.sample_memberships[np.argsort(result.order)]
     # Sharpening the memberships, or favouring one cluster, moves every sample the same way.
-    for push in (U, *np.eye(3)[..., None]):
-        sums_to_one = trial.method.promises.sums_to_one
+    # Crisp ones can move only inwards: towards one cluster, or towards the nearest centre's.
+    nearest = eq.memberships(result.samples.distances(result._state.centers), m=1)
+    for push, target in [(U, nearest), *((one, one) for one in np.eye(3)[..., None])]:
+        sums_to_one = trial.method.sums_to_one
         dU = U * (push - (U * push).sum(axis=0)) if sums_to_one else U * (1 - U) * push
-        if trial.slope(dU, 0) > FLAT:
+        if max(trial.slope(dU, 0), trial.slope(target - U, 0, both_ways=False)) > FLAT:
             return (
                 "Other memberships would lower the objective. Check that the cost is all that "
                 "multiplies u^m there, squared if need be, and that the exponent is −1/(m − 1)."

@@ -1,9 +1,7 @@
 """Run every method on every case, under every noise and seed."""
 
-import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from inspect import Parameter, signature
 from itertools import product
@@ -21,20 +19,18 @@ from tqdm.auto import tqdm
 from .. import metrics
 from ..api import segment
 from ..arrays import Integers
-from ..core.method import Method
-from ..core.outcome import ConvergenceWarning
+from ..core import Method
 from ..fitting import resolve
 from ..inputs import Image, label_array, whole_number
-from ..io.files import FileName, writing
+from ..io.files import FileName
 from ..methods import METHODS
-from ..result import Result
+from ..result import ConvergenceWarning, Result
 from .baselines import BASELINES
+from .cache import Row, keep, method_key, recall
 from .cases import checked_case, noises
-from .fingerprint import fingerprint
 from .table import SCORES, Table
 
 Contender = Method | Callable[..., Any]
-Row = dict[str, Any]
 
 COUNT_NAMES = ("c", "n_clusters")
 MEASURES = dict.fromkeys([*SCORES, "seconds"], np.nan)
@@ -83,9 +79,8 @@ def compare(
             one for each iteration, or for a swarm one for each particle's move. Starts, filters
             and refused leaps are not counted, so read the column ``seconds`` too.
         n_jobs: How many processes to use, as in joblib.
-        cache: A folder for finished runs, True for your user cache, or False for none. A run is
-            reused only if its pixels, settings and code are unchanged. It cannot know about files
-            that a function of yours reads.
+        cache: A folder for finished runs, True for your user cache, or False for none. Only the
+            library's methods and baselines are kept. Your own code runs every time.
         progress: Show a progress bar if the work lasts more than a second.
     """
     contenders, spoilers = _contenders(methods), noises(noise)
@@ -103,7 +98,7 @@ def compare(
     budget = None if budget is None else whole_number(budget, "budget", 1)
     place = Path(pooch.os_cache("fuzzyseg_edu"), "runs") if cache is True else cache
     folder = Path(place) if place else None
-    prints = {title: folder and fingerprint(method) for title, method in contenders.items()}
+    keys = {title: folder and method_key(method) for title, method in contenders.items()}
 
     rows: list[Row] = []
     files: dict[int, Path] = {}
@@ -118,9 +113,9 @@ def compare(
             pixels = joblib.hash([image, truths, c, seed, budget], "sha1") if folder else ""
             for title, method in contenders.items():
                 rows.append({"method": title, "case": name, "noise": kind, "seed": seed, "c": c})
-                if folder and prints[title]:
-                    files[len(rows) - 1] = file = folder / str(prints[title]) / f"{pixels}.json"
-                    if (kept := _recall(file)) is not None:
+                if folder and keys[title]:
+                    files[len(rows) - 1] = file = folder / str(keys[title]) / f"{pixels}.json"
+                    if (kept := recall(file, NO_OUTCOME)) is not None:
                         rows[-1] |= kept | {"cached": True}
                         bar.update()
                         continue
@@ -134,29 +129,9 @@ def compare(
         for at, outcome in joblib.Parallel(n_jobs, return_as="generator")(jobs()):
             rows[at] |= outcome | {"cached": False}
             if at in files and not outcome["error"]:
-                _keep(files[at], outcome)
+                keep(files[at], outcome)
             bar.update()
     return Table(rows)
-
-
-def _recall(file: Path) -> Row | None:
-    """A finished run, unless the file is missing or holds anything else."""
-    with suppress(OSError, ValueError, AttributeError):
-        kept = json.loads(file.read_text(encoding="utf-8"))
-        if _types(kept) == _types(NO_OUTCOME):
-            return kept
-    return None
-
-
-def _types(outcome: Row) -> dict[str, type]:
-    return {key: type(value) for key, value in outcome.items()}
-
-
-def _keep(file: Path, outcome: Row) -> None:
-    with suppress(OSError):  # the cache only saves time
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with writing(file, overwrite=True) as temporary:
-            temporary.write_text(json.dumps(outcome), encoding="utf-8")
 
 
 def _contenders(given: Any) -> dict[str, Contender]:
@@ -180,7 +155,7 @@ def _contenders(given: Any) -> dict[str, Contender]:
             raise ValueError(
                 f"Unknown method {one!r}: use one of {', '.join([*METHODS, *BASELINES])}."
             )
-        elif callable(one) and one in METHODS.values():  # a maker that was not called
+        elif one in METHODS.values() or (isinstance(one, type) and issubclass(one, Method)):
             one = one()
         found[str(title)] = one if callable(one) else resolve(one)
     return found

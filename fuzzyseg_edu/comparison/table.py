@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..datasets import recorded_scores
+from ..recorded import recorded_scores
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

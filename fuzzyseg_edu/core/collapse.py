@@ -4,12 +4,23 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from . import equations as eq
+from .fast.blocks import blocks
 from .samples import Samples
 from .starts import summary
 
 # Values of `separation`. On photographs and tables, sound fits had over 0.4, and merged ones 0.
 COLLAPSED, WELL_APART = 0.1, 0.8
+MERGED = 1e-3
 MOST_TRIES = 4
+
+
+def centers_merged(samples: Samples, V: Floats) -> bool:
+    """Whether two centres are closer than a thousandth of the data's radius."""
+    if (gap := eq.center_gaps(V).min()) > MERGED * samples.radius:
+        return False
+    # One remote outlier inflates the radius. Clusters narrower than their gap are still distinct.
+    costs = (samples.distances(V, k).min(axis=0) @ samples.w[k] for k in blocks(samples.X, len(V)))
+    return bool(gap <= 0.1 * np.sqrt(sum(costs) / samples.w.sum()))
 
 
 def collapse_bound(X: Floats, w: Floats) -> float:

@@ -36,7 +36,7 @@ def squared_distances(X: Floats, V: Floats, xx: Floats | None = None) -> Floats:
 def memberships(D: Floats, m: float) -> Floats:
     """u_ik = D_ik^(−1/(m−1)) / Σ_l D_lk^(−1/(m−1)).
 
-    D is (c, n); returns (c, n), with columns that sum to one.
+    D is (c, n); returns (c, n), with columns that sum to one. At m = 1 the least cost takes all.
     """
     nearest = D.min(axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -45,7 +45,7 @@ def memberships(D: Floats, m: float) -> Floats:
         on_center = nearest <= 0
         U[:, on_center] = D[:, on_center] == nearest[on_center]
     if m != 2:  # at m = 2 the exponent is 1
-        U **= 1 / (m - 1)
+        U **= 1 / (m - 1) if m > 1 else np.inf
     U *= 1 / U.sum(axis=0)
     return U
 
@@ -71,6 +71,16 @@ def centers(moment: Floats, mass: Floats, V: Floats) -> Floats:
     Returns (c, p). A centre on which nothing pulls keeps its row of V, the old centres.
     """
     return np.divide(moment, mass, out=V.astype(float), where=mass > 0)
+
+
+def weighted_mean(X: Floats, A: Floats, V: Floats) -> Floats:
+    """The centre update in one call, from the samples, their pulls and the old centres."""
+    return centers(*center_sums(A, X), V)
+
+
+def variances(X: Floats, w: Floats | None) -> Floats:
+    """Each feature's weighted variance Σ_k w_k (x_kj − x̄_j)² / Σ_k w_k, of shape (p,)."""
+    return np.average((X - np.average(X, axis=0, weights=w)) ** 2, axis=0, weights=w)
 
 
 def objective(A: Floats, D: Floats) -> Floats:

@@ -1,144 +1,105 @@
-"""The one loop, with its stopping, history and progress."""
+"""The one loop around a method's generator, with its stopping, history and progress."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from ..arrays import Floats
 from .equations import center_gaps
+from .fast.blocks import blocks
 from .samples import Samples
 
+S = TypeVar("S", bound=Samples)
+Note = TypeVar("Note")
+Working = TypeVar("Working")
 
-class State(NamedTuple):
-    """Where a run stands.
+
+@dataclass(frozen=True, eq=False)
+class State(Generic[S, Note, Working]):
+    """Where a run stands: what a method's generator yields, at the start and after each iteration.
+
+    Yield new arrays each time, since the loop compares each state with the one before.
 
     Attributes:
+        samples: The samples that are being clustered.
         centers: (c, p) centres.
         objective: The objective at these centres.
-        memory: What the next step needs. It may be large, and is not recorded.
+        U: The (c, n) memberships. Leave them out if they follow from the centres and the costs.
         note: Anything small that the history should keep, such as feature weights.
+        working: Anything large that ``finish`` or ``details`` needs. It is not recorded.
+        next_centers: The array from which the generator will go on, if that alone decides its next
+            state. The run can then be accelerated.
     """
 
+    samples: S
     centers: Floats
-    objective: Any
-    memory: Any = None
-    note: Any = None
+    objective: float | Floats
+    U: Floats | None = None
+    note: Note = cast(Note, None)
+    working: Working = cast(Working, None)
+    next_centers: Floats | None = None
 
 
 class Stop(NamedTuple):
-    """A stopping rule's verdict: why the run ends, and at which of the two states it was shown."""
+    """Why a run ends, and at which of its last two states."""
 
     reason: str
     state: State
 
 
-Step = Callable[[Samples, State], State]
-StoppingRule = Callable[[Samples, State, State, float], Stop | None]
-
-
-@dataclass(frozen=True)
-class Alternation:
-    """The step of a method whose centres alone decide its state.
-
-    Attributes:
-        move: ``(samples, state) -> centres``, the next ones.
-        assign: ``(samples, centres) -> state``.
-    """
-
-    move: Callable[[Samples, State], Floats]
-    assign: Callable[[Samples, Floats], State]
-
-    def __call__(self, samples: Samples, state: State) -> State:
-        return self.assign(samples, self.move(samples, state))
-
-    def begin(self, samples: Samples, V: Floats, rng: np.random.Generator) -> State:
-        return self.assign(samples, V)
-
-
-@dataclass(frozen=True, eq=False)
-class History:
-    """A light record of a run. Entry 0 is the start, and entry t follows iteration t.
-
-    Attributes:
-        centers: The centres, of shape (n_iter + 1, c, p).
-        objective: The objective's n_iter + 1 values.
-        notes: Each state's note.
-    """
-
-    centers: Floats
-    objective: Floats
-    notes: tuple[Any, ...]
-
-    def __len__(self) -> int:
-        return len(self.objective)
-
-
-def iterate(step: Step, samples: Samples, state: State) -> Iterator[State]:
-    """Yield the state after one step, after two, and so on for ever."""
-    while True:
-        state = step(samples, state)
-        yield state
+States = Iterator[State]
+StoppingRule = Callable[[State, State, float], Stop | None]
 
 
 def run(
-    step: Step,
-    samples: Samples,
-    state: State,
-    rule: StoppingRule,
-    max_iter: int,
-    tol: float,
-    progress: bool = False,
-    finish: Step | None = None,
-) -> tuple[State, str | None, History]:
+    states: States, rule: StoppingRule, max_iter: int, tol: float, progress: bool = False
+) -> tuple[State, str | None, list[tuple[Floats, float | Floats, object]]]:
     """Iterate until the rule stops the run; ``tol=0`` never asks it.
 
-    Returns the last state, the rule's reason (None if the iterations ran out) and the history.
+    Returns the last state; the reason, or None if the iterations ran out; and the centres, the
+    objective and the note of every state.
     """
-    states: Iterable[State] = islice(iterate(step, samples, state), max_iter)
+    state = next(states)
+    record = [(state.centers, state.objective, state.note)]
+    iterations: Iterable[State] = islice(states, max_iter)
     if progress:
         from tqdm.auto import tqdm
 
-        states = tqdm(states, desc="Iterating", delay=1, leave=False)
-    record, stop = [state._replace(memory=None)], None
-    for following in states:
-        stop = rule(samples, state, following, tol) if tol > 0 else None
+        iterations = tqdm(iterations, desc="Iterating", delay=1, leave=False)
+    for following in iterations:
+        stop = rule(state, following, tol) if tol > 0 else None
         if stop is None or stop.state is following:
             state = following
-            record.append(state._replace(memory=None))
+            record.append((state.centers, state.objective, state.note))
         if stop is not None:
-            break
-    if finish is not None:
-        state = finish(samples, state)
-        record[-1] = state._replace(memory=None)
-    centers, objective, _, notes = zip(*record, strict=True)
-    history = History(np.array(centers), np.array(objective), notes)
-    return state, None if stop is None else stop.reason, history
+            return state, stop.reason, record
+    return state, None if len(record) > max_iter else "own rule", record
 
 
-def objective_settled(samples: Samples, before: State, after: State, tol: float) -> Stop | None:
+def objective_settled(before: State, after: State, tol: float) -> Stop | None:
     """Stop when J falls by less than the share ``tol``; for runs side by side, in all of them."""
     is_level = np.all(before.objective - after.objective <= tol * after.objective)
     return Stop("tolerance", after) if is_level else None
 
 
-def memberships_settled(samples: Samples, before: State, after: State, tol: float) -> Stop | None:
-    """Stop when no membership moves by more than ``tol``. The states' memories must hold ``U``."""
-    old, new = before.memory.U, after.memory.U
-    moves = (abs(new[:, block.rows] - old[:, block.rows]) for block in samples.blocks(len(new)))
-    return None if any(move.max() > tol for move in moves) else Stop("tolerance", after)
+def settled(before: State, after: State, tol: float) -> Stop | None:
+    """Stop when no stored membership moves by more than ``tol``, or else when the centres settle.
 
-
-def centers_settled(samples: Samples, before: State, after: State, tol: float) -> Stop | None:
-    """Stop when no centre moves by more than ``tol`` times the smallest gap between centres.
-
-    Memberships depend on positions relative to those gaps, so this is a test of the memberships
-    that need not store them. Centres that creep apart from one point do not pass it.
+    That is when none moves by more than ``tol`` times the smallest gap between centres.
+    Memberships depend on positions relative to those gaps, so this too is a test of the
+    memberships. Centres that slowly move apart from one point do not pass it.
     """
-    shift = np.linalg.norm(after.centers - before.centers, axis=1).max()
+    if (old := before.U) is not None and (new := after.U) is not None:
+        moves = (abs(new[:, k] - old[:, k]).max() for k in blocks(new.T, len(new)))
+        return None if any(move > tol for move in moves) else Stop("tolerance", after)
+    V, step = after.centers, after.centers - before.centers
     # Merging centres close their gap for ever, so it has a floor, set by the clusters' own width.
-    width = np.sqrt(abs(after.objective) / samples.w.sum())
-    gap = max(center_gaps(after.centers).min(), 1e-3 * width)
-    return Stop("tolerance", after) if shift <= tol * gap else None
+    width = np.sqrt(abs(after.objective) / after.samples.w.sum())
+    if np.linalg.norm(step, axis=1).max() > tol * max(center_gaps(V).min(), 1e-3 * width):
+        return None
+    # A small step may be the first of an escape from a saddle, so the next must be no larger.
+    coming = step if after.next_centers is None else after.next_centers - V
+    return Stop("tolerance", after) if np.linalg.norm(coming) <= np.linalg.norm(step) else None

@@ -1,44 +1,24 @@
 """Sums, means and medians over each pixel's window. Pixels beyond a border or a mask are absent."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
-from itertools import starmap
-from math import prod
-from operator import iadd
 from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Booleans, Floats
-from ..inputs import Data, real_number, whole_number
+from ..inputs import Data
+from .fast.blocks import blocks
+from .fast.filters import correlate
 
 # The weights 1/(1 + distance) of a 3 × 3 window's eight neighbours add up to this.
 TOTAL_WEIGHT = 4 / 2 + 4 / (1 + np.sqrt(2))
-LARGEST_WINDOW = 51
-GATHERED_ENTRIES = 2**18
-
-
-def window_size(window: Any) -> int:
-    """Check a window's side."""
-    if whole_number(window, "window", 3) % 2 == 0 or window > LARGEST_WINDOW:
-        raise ValueError(f"window must be odd and at most {LARGEST_WINDOW}, not {window}.")
-    return int(window)
-
-
-def pixel_spacing(spacing: Sequence[float] | None) -> tuple[float, ...] | None:
-    """Check the distances between pixels along each axis."""
-    if spacing is None:
-        return None
-    return tuple(real_number(s, "spacing", 0, strict=True) for s in np.ravel(spacing).tolist())
 
 
 def on_grid(data: Data) -> tuple[Floats, Booleans]:
     """An image as (*shape, p) floats, and its mask. Masked pixels take a harmless valid value."""
     if len(data.shape) == 1:
-        raise ValueError(
-            "This method uses each pixel's neighbours, so it needs segment, not cluster."
-        )
+        raise ValueError("This method uses a pixel's neighbours: it needs segment, not cluster.")
     # Each channel is one block of memory, as each feature of the samples will be.
     x = np.moveaxis(np.moveaxis(data.values, -1, 0).astype(float, order="C"), 0, -1)
     if data.mask is None:
@@ -65,41 +45,6 @@ def distance_weights(
     if flat_axis is not None:
         weights *= offsets[..., flat_axis] == 0
     return weights * (TOTAL_WEIGHT / weights.sum())
-
-
-def correlate(field: Floats, weights: Floats) -> Floats:
-    """Each pixel's weighted sum over its window, along the last axes of ``field``.
-
-    This is SciPy's ``correlate`` with zeros beyond the border, but quicker: once the padded array
-    is flattened, each neighbour is one contiguous slice, and equal weights are applied together.
-    """
-    shape, inside, rings = _layout(field.shape, weights.shape, weights.astype(float).tobytes())
-    flat = np.zeros(prod(shape) + max(max(s) for _, s in rings))
-    flat[: prod(shape)].reshape(shape)[inside] = field
-
-    def ring_sum(weight: float, shifts: list[int]) -> Floats:
-        first, *others = (flat[shift : shift + prod(shape)] for shift in shifts)
-        ring = first + (others.pop() if others else 0)
-        for neighbour in others:
-            ring += neighbour
-        ring *= weight
-        return ring
-
-    total = reduce(iadd, starmap(ring_sum, rings))
-    return total.reshape(shape)[tuple(map(slice, field.shape))]
-
-
-@lru_cache(maxsize=32)
-def _layout(
-    field: tuple[int, ...], window: tuple[int, ...], weights: bytes
-) -> tuple[list[int], tuple[slice, ...], list[tuple[float, list[int]]]]:
-    """The padded shape, the field's place in it, and the flat shifts that share each weight."""
-    margins = (0,) * (len(field) - len(window)) + tuple(side // 2 for side in window)
-    shape = [n + 2 * r for n, r in zip(field, margins, strict=True)]
-    inside = tuple(slice(r, r + n) for n, r in zip(field, margins, strict=True))
-    shifts = np.ravel_multi_index(tuple(np.indices(window)), shape[-len(window) :]).ravel()
-    values = np.frombuffer(weights)
-    return shape, inside, [(w, shifts[values == w].tolist()) for w in np.unique(values) if w]
 
 
 def window_mean(x: Floats, valid: Booleans, window: int) -> Floats:
@@ -141,8 +86,7 @@ def over_windows(
     axes: Any = tuple(range(valid.ndim))
     windows = sliding_window_view(padded, (window,) * valid.ndim, axis=axes)
     reduced, places = x.copy(order="K"), np.flatnonzero(valid)
-    size = max(1, GATHERED_ENTRIES // (x.shape[-1] * window**valid.ndim))
-    for first in range(0, len(places), size):
-        at = np.unravel_index(places[first : first + size], valid.shape)
+    for k in blocks(places, 4 * x.shape[-1] * window**valid.ndim):  # about four copies are made
+        at = np.unravel_index(places[k], valid.shape)
         reduced[at] = summarise(windows[at].reshape(len(at[0]), x.shape[-1], -1))
     return reduced

@@ -1,7 +1,7 @@
 """The book's pages as Jupyter notebooks: write them, open them, and rerun a paper's experiments."""
 
-from .folder import is_handout, is_whole, write_course
+from .folder import is_handout, write_course
 from .lab import launch
 from .sources import chapters, papers
 
-__all__ = ["chapters", "is_handout", "is_whole", "launch", "papers", "write_course"]
+__all__ = ["chapters", "is_handout", "launch", "papers", "write_course"]

@@ -1,15 +1,20 @@
 """Write the course into a reader's folder, and keep solutions out of a student's."""
 
 import json
+import os
 import re
 from contextlib import suppress
+from hashlib import sha256
+from itertools import chain, count
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import nbformat
 
 from ..io.files import writing
+from .blocks import Block, Page
 from .book import Book
-from .portable import portable
+from .portable import notebook_address, portable
 
 # Files are searched as bytes, so that a renamed or damaged copy counts too. Copies that earlier
 # versions wrote have their solutions in admonitions.
@@ -17,27 +22,42 @@ _SOLUTION = re.compile(rb"\{(admonition|dropdown)\} Solution")
 _STUDENT = re.compile(rb'"fuzzyseg_edu":\s*\{\s*"student":\s*true')
 
 
-def write_course(folder: Path, *, student: bool = False) -> dict[Path, bool]:
-    """Write the notebooks that are missing from ``folder``. Returns whether each file is new.
+def write_course(folder: Path, *, student: bool = False) -> dict[Path, str]:
+    """Bring a folder's notebooks up to date. Returns each page's file, and what happened to it.
+
+    A missing notebook is written, and one that the reader has not edited is refreshed. An edited
+    one is never changed: if its page has changed, the new edition goes beside it.
 
     Copies for students have no solutions, and never share a folder with copies that do. So a
     folder that holds such copies gets only more of them.
     """
     if folder.is_file():
         raise NotADirectoryError(f"Give a folder for the notebooks: {folder} is a file.")
-    book = Book()
-    paths = [folder / f"{name}.ipynb" for name in book.pages]
-    is_new = {path: not path.exists() for path in paths}
     # Hidden checkpoints and subfolders would be handed out with the rest.
     if student and (full := _holding(_SOLUTION, sorted(folder.rglob("*.ipynb")))):
         raise FileExistsError(f"{full} holds solutions: choose another folder for --student.")
-    student = student or is_handout(folder)
-    new = {path: portable(book, path.stem, student=student) for path in paths if is_new[path]}
+    book, student = Book(), student or is_handout(folder)
+    editions = {name: _digest(portable(book, name, student=student)) for name in book.pages}
+    paths = {name: _place(folder, name, edition) for name, edition in editions.items()}
+
+    def address(page: Page, heading: Block | None) -> str:
+        return paths[page.name].stem + notebook_address(page, heading).removeprefix(page.name)
+
     folder.mkdir(parents=True, exist_ok=True)
-    for path, notebook in new.items():
-        with writing(path, overwrite=False) as temporary:
+    report = {}
+    for name, path in paths.items():
+        notebook, old = portable(book, name, student=student, address=address), _copy_in(path)
+        if old.is_edited or old.cells == _digest(notebook):
+            report[path] = f"Kept {'your ' * old.is_edited}{path}"
+            continue
+        report[path] = f"{'Refreshed' if path.exists() else 'Wrote'} {path}"
+        if path.stem != name:
+            report[path] += f", the new edition of your {name}.ipynb"
+        written = {"edition": editions[name], "cells": _digest(notebook)}
+        notebook.metadata["fuzzyseg_edu"]["written"] = written
+        with writing(path, overwrite=True) as temporary:
             nbformat.write(notebook, temporary)
-    return is_new
+    return report
 
 
 def is_handout(folder: Path) -> bool:
@@ -45,11 +65,42 @@ def is_handout(folder: Path) -> bool:
     return _holding(_STUDENT, sorted(folder.glob("*.ipynb"))) is not None
 
 
-def is_whole(notebook: Path) -> bool:
-    """False for a file that was cut short, or is no JSON at all."""
-    with suppress(OSError, ValueError):
-        return bool(json.loads(notebook.read_bytes()))
-    return False
+class _Copy(NamedTuple):
+    """A reader's file, with digests of its page's edition and of its cells as they were written."""
+
+    is_edited: bool
+    edition: str = ""
+    cells: str = ""
+
+
+def _copy_in(path: Path) -> _Copy:
+    """A file counts as edited unless it proves otherwise. Those from before 0.3.0 cannot."""
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        notebook = json.loads(path.read_bytes())
+        written = notebook["metadata"]["fuzzyseg_edu"]["written"]
+        return _Copy(_digest(notebook) != written["cells"], written["edition"], written["cells"])
+    return _Copy(is_edited=os.path.lexists(path))
+
+
+def _place(folder: Path, name: str, edition: str) -> Path:
+    """The first of a page's file names that does not hold work on an earlier edition."""
+    endings = chain(["", "-new"], (f"-new-{number}" for number in count(2)))
+    paths = (folder / f"{name}{ending}.ipynb" for ending in endings)
+    return next(p for p in paths if not (old := _copy_in(p)).is_edited or old.edition == edition)
+
+
+def _digest(notebook: dict[str, Any]) -> str:
+    """Of what a reader can edit. Running a notebook adds outputs and an empty cell: no edit."""
+    cells = [
+        (cell["cell_type"], "".join(cell["source"]), *_marks(cell["metadata"]))
+        for cell in notebook["cells"]
+        if cell["source"]
+    ]
+    return sha256(json.dumps(cells).encode()).hexdigest()
+
+
+def _marks(metadata: dict[str, Any]) -> tuple[list[str], str]:
+    return sorted(metadata.get("tags", [])), metadata.get("slideshow", {}).get("slide_type", "")
 
 
 def _holding(pattern: re.Pattern[bytes], paths: list[Path]) -> Path | None:

@@ -1,30 +1,37 @@
 """Checkers for the chapters on neighbourhoods and outliers."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
-from scipy import ndimage
 
 from .. import outliers
 from ..arrays import Floats, Integers
 from ..core import equations as eq
-from ..core.windows import correlate, distance_weights, window_mean
-from ..methods.cleanup import vote_out
-from ..methods.local import fuzzy_factor, uncertainty
+from ..core.fast.filters import correlate
+from ..core.windows import distance_weights, window_mean
+from ..methods import vote_out
+from ..methods.neighbourhoods.dflicm import uncertainty
+from ..methods.neighbourhoods.flicm import fuzzy_factor
 from .verdict import Function, Verdict, judge
+
+
+def _padded_sum(x: Floats, window: Floats, mode: Any) -> Floats:
+    """The weighted sums over 3 × 3 windows, with the border extended as ``np.pad`` does."""
+    return correlate(np.pad(x, 1, mode), window)[1:-1, 1:-1]
 
 
 def check_window_mean(attempt: Function) -> Verdict:
     """Check ``attempt(x)``, the 3 × 3 mean of a grey image over the pixels that exist."""
     x = np.random.default_rng(0).random((4, 5))
     ring = np.array([[1.0, 1, 1], [1, 0, 1], [1, 1, 1]])
-    mean = partial(ndimage.uniform_filter, size=3)
+    mean = partial(_padded_sum, window=np.full((3, 3), 1 / 9))
     mistakes: dict[str, Function] = {
         "At the border you divide by 9, but fewer pixels are there.": partial(
             mean, mode="constant"
         ),
-        "You repeat the border's pixels, so they count twice.": partial(mean, mode="nearest"),
-        "You mirror the image, so some pixels count twice.": partial(mean, mode="mirror"),
+        "You repeat the border's pixels, so they count twice.": partial(mean, mode="edge"),
+        "You mirror the image, so some pixels count twice.": partial(mean, mode="reflect"),
         "Your window wraps round to the opposite border.": partial(mean, mode="wrap"),
         "The window includes the pixel itself.": (
             lambda x: correlate(x, ring) / correlate(np.ones(x.shape), ring)
@@ -51,14 +58,14 @@ def check_vote(attempt: Function) -> Verdict:
     def vote(
         L: Integers, window: Floats = cross, mode: str = "constant", lead: int = 1
     ) -> Integers:
-        margin = ndimage.correlate(1 * (L == 2) - (L == 1), window, mode=mode)
+        margin = _padded_sum(1.0 * (L == 2) - (L == 1), window, mode)
         return np.where(L == 0, 1 + (margin >= lead), L)
 
     mistakes: dict[str, Function] = {
         "A tie goes to the background.": partial(vote, lead=0),
         "Only the four edge neighbours vote.": partial(vote, window=np.ones((3, 3))),
         "Your neighbours wrap round to the opposite border.": partial(vote, mode="wrap"),
-        "Nobody lies beyond the border, so do not mirror the map.": partial(vote, mode="mirror"),
+        "Nobody lies beyond the border, so do not mirror the map.": partial(vote, mode="reflect"),
         "Every noise pixel becomes background.": lambda L: np.maximum(L, 1),
         "Only the noise pixels may change.": (
             lambda L: 1 + (correlate(1.0 * (L == 2) - (L == 1), cross) > 0)
@@ -126,7 +133,7 @@ def check_fuzzy_factor(attempt: Function) -> Verdict:
             lambda u, D, m: D * correlate((1 - u) ** m, omega)
         ),
         'Nothing lies beyond the border: use mode="constant".': (
-            lambda u, D, m: ndimage.correlate((1 - u) ** m * D, omega)
+            lambda u, D, m: _padded_sum((1 - u) ** m * D, omega, "symmetric")
         ),
     }
     cases = {"m = 2": (u, D, 2.0), "m = 1.5": (u, D, 1.5)}

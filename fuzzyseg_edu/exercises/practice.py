@@ -3,9 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..core.equations import squared_distances
-from ..methods.graph import drawn_together
-from ..methods.kit import weighted_mean
+from ..core.equations import squared_distances, weighted_mean
 from .verdict import Function, Verdict, judge
 
 
@@ -77,8 +75,7 @@ def check_drawn_together(attempt: Function) -> Verdict:
     """Check ``attempt(x, w, B)``: the z for values x, areas w and a symmetric matrix of bonds."""
 
     def right(x: Floats, w: Floats, B: Floats) -> Floats:
-        pairs = np.array(np.nonzero(np.triu(B)))
-        return drawn_together(x[:, None], w, pairs, B[tuple(pairs)])[:, 0]
+        return np.linalg.solve(np.diag(w + B.sum(axis=1)) - B, w * x)
 
     mistakes: dict[str, Function] = {
         "The areas w are missing.": lambda x, w, B: right(x, w**0, B),

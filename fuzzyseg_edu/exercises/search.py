@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..methods.swarm import acceptance, least_costs
+from ..methods.search.psofcm import acceptance, least_costs
 from ..metrics import crowding
 from .verdict import Function, Verdict, judge
 

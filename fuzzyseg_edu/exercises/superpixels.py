@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..features import pool
 from ..features.pooling import deviations
-from ..methods.weighting import feature_weights
+from ..methods.superpixels.feature_reduction import feature_weights
 from .verdict import Function, Verdict, judge
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..core.peaks import smoothed
-from ..methods.intervals import type_reduce
-from ..methods.intuitionistic import lift
+from ..methods.uncertain.ifcm import lift
+from ..methods.uncertain.it2fcm import type_reduce
 from .verdict import Function, Verdict, judge
 
 

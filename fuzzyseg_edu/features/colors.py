@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from ..core.fast.merging import number_rows
 from ..core.samples import distinct_samples
 from ..inputs import Data, Scale, Span, check_memory
 
@@ -38,20 +39,19 @@ class ColorSpace(NamedTuple):
         """Convert an image, with each distinct colour converted only once."""
         check_memory(14 * data.values.size, f"Converting to {self.name}")
         colours = distinct_samples(data)
-        merged = distinct_samples(Data(self.convert(colours.X), weights=colours.w))
-        known = replace(merged, index=colours.expand(merged.index, fill=-1))
-        values = known.X.take(known.index, axis=0)
-        return replace(data, values=values, source=data, space=self, known=known)
+        converted = self.convert(colours.X)
+        ranks = number_rows(converted).take(data.valid(colours.index))
+        return replace(data, values=converted.take(colours.index, axis=0), source=data, ranks=ranks)
 
 
-def in_color_space(data: Data, name: str, value_range: Span | None = None) -> Data:
-    """The image as a method is to see it. One that is grey already needs no conversion."""
+def conversion(data: Data, name: str, value_range: Span | None) -> ColorSpace | None:
+    """The conversion of an image to the named space, if it needs one. A grey image does not."""
     name = str(name).lower().replace("gray", "grey")
     if name not in COLOR_SPACES:
         raise ValueError(f"color_space must be one of {', '.join(COLOR_SPACES)}, not {name!r}.")
     p = data.values.shape[-1]
     if name == "rgb" or p == 1:
-        return data
+        return None
     if p != 3:
         raise ValueError(f"color_space={name!r} needs red, green and blue, not {p} channels.")
-    return ColorSpace(name, Scale.of(data, value_range)).apply(data)
+    return ColorSpace(name, Scale.of(data, value_range))

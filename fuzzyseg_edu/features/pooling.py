@@ -4,14 +4,14 @@ Here y holds the values of several superpixels, one superpixel after another and
 order, and sizes says how many belong to each.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Floats, Integers
+from ..arrays import Booleans, Floats, Integers
 from ..inputs import Image, image_data, label_array
 
 Rule = Callable[[Floats, Integers], Floats]
@@ -91,6 +91,10 @@ class Members:
     def pool(self, values: NDArray[Any], rule: Rule) -> Floats:
         """Apply a rule to one value for each pixel."""
         return np.concatenate([rule(_rising(values[at], s), s) for at, s in self.batches])
+
+    def medians(self, maps: Iterable[NDArray[Any]], valid: Booleans) -> Floats:
+        """A column of medians for each map."""
+        return np.column_stack([self.pool(values[valid], medians) for values in maps])
 
 
 def _rising(values: NDArray[Any], sizes: Integers) -> Floats:

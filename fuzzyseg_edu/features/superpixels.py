@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ..arrays import Integers
+from ..core.fast.morphology import erode, reconstruct
 from ..inputs import Image, Span, optional_span, real_number, whole_number
 from .canvas import Canvas, Picture, perceptual
-from .reconstruction import reconstruct
 
 MOST_RADII = 50
 LEAST_CHANGE = 1e-4
@@ -120,19 +120,3 @@ def multiscale_relief(gradient: Picture, radius: int) -> Picture:
         if r > radius and change < LEAST_CHANGE:
             break
     return relief
-
-
-def erode(x: NDArray[Any], radius: int) -> NDArray[Any]:
-    """The minimum over a disc about each pixel, built from the disc's rows, narrowest first."""
-    rows, columns = x.shape
-    padded = np.pad(x, radius, mode="edge")
-    run, half = padded[:, radius : radius + columns].copy(), 0
-    least = x.copy()
-    for up in range(radius, -1, -1):
-        while (half + 1) ** 2 + up**2 <= radius**2:
-            half += 1
-            for left in (radius - half, radius + half):
-                np.minimum(run, padded[:, left : left + columns], out=run)
-        for top in (radius - up, radius + up):
-            np.minimum(least, run[top : top + rows], out=least)
-    return least

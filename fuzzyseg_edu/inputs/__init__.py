@@ -7,7 +7,6 @@ from .arguments import (
     optional_span,
     real_number,
     some_numbers,
-    span_option,
     value_span,
     whole_number,
 )
@@ -22,29 +21,21 @@ from .images import (
     table_data,
 )
 from .memory import Footprint, check_memory
+from .options import (
+    AUTO,
+    Auto,
+    Count,
+    Flag,
+    Fuzzifier,
+    Label,
+    NonNegative,
+    Pair,
+    Positive,
+    Spacing,
+    ValueRange,
+    Whole,
+    Window,
+    at_most,
+)
 from .scale import Scale
 from .wild import without_wild_pixels
-
-__all__ = [
-    "ChannelAxis",
-    "Data",
-    "Footprint",
-    "Georeference",
-    "Image",
-    "PixelSize",
-    "Scale",
-    "Span",
-    "center_array",
-    "channels_last",
-    "check_memory",
-    "image_data",
-    "label_array",
-    "optional_span",
-    "real_number",
-    "some_numbers",
-    "span_option",
-    "table_data",
-    "value_span",
-    "whole_number",
-    "without_wild_pixels",
-]

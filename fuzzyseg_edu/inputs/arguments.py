@@ -51,11 +51,6 @@ def optional_span(value_range: Any) -> Span | None:
     return None if value_range is None else value_span(value_range)
 
 
-def span_option(value_range: Any) -> dict[str, Span]:
-    """The entry for a method's options, if a range was given."""
-    return {} if value_range is None else {"value_range": value_span(value_range)}
-
-
 def center_array(init: ArrayLike, c: int, p: int) -> Floats:
     """Check starting centres, and return a copy of shape (c, p)."""
     V = np.array(numeric_array(init, "init"), dtype=float)

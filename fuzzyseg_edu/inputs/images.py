@@ -3,17 +3,13 @@
 import os
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Booleans, Floats, Integers
 from .arguments import LARGEST, SMALLEST, numeric_array
-
-if TYPE_CHECKING:
-    from ..core.samples import Samples
-    from ..features.colors import ColorSpace
 
 ChannelAxis = int | Literal["auto"] | None
 Georeference = tuple[tuple[Any, ...], ...]
@@ -75,8 +71,8 @@ class Data:
         pixel_size: As for an image.
         n_wild: How many of the input's pixels were wild, and have other values here.
         source: The input itself, if these values are its conversion to another colour space.
-        space: That conversion.
-        known: The distinct samples, if the conversion found them on the way.
+        ranks: Each valid pixel's place among the distinct values, if the conversion found that.
+        scale: The ``Scale`` of the data that a result was fitted to, if it is applied to this.
     """
 
     values: NDArray[Any]
@@ -88,8 +84,8 @@ class Data:
     pixel_size: PixelSize | None = None
     n_wild: int = 0
     source: "Data | None" = None
-    space: "ColorSpace | None" = None
-    known: "Samples | None" = None
+    ranks: Integers | None = None
+    scale: tuple[float, float] | None = None
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -198,10 +194,10 @@ def _checked(
     values: NDArray[Any], masks: list[ArrayLike | None], sample_weight: ArrayLike | None
 ) -> Data:
     shape = values.shape[:-1]
-    valid = [_per_sample(mask, "mask", shape) != 0 for mask in masks if mask is not None]
-    if np.ma.is_masked(values):
-        valid.append(~np.ma.getmaskarray(values).any(axis=-1))
-    mask = np.logical_and.reduce(valid) if valid else None
+    mask: Any = ~np.ma.getmaskarray(values).any(axis=-1) if np.ma.is_masked(values) else None
+    for given in masks:
+        if given is not None:
+            mask = (_per_sample(given, "mask", shape) != 0) & (True if mask is None else mask)
     if mask is not None and not mask.any():
         raise ValueError("The mask leaves nothing to cluster: it must be True where data is valid.")
 

@@ -42,23 +42,16 @@ class Footprint(NamedTuple):
     sample_value: float = 7
     sample_membership: float = 0
 
-    def of_image(self, n_pixels: float, n_distinct: float, p: int, c: int) -> float:
-        per_pixel = self.pixel + self.value * p + self.membership * c
-        per_sample = self.sample + self.sample_value * p + self.sample_membership * c
-        return n_pixels * per_pixel + n_distinct * per_sample
-
-    def of(self, data: Data, c: int) -> float:
-        n, n_distinct = prod(data.shape), distinct_estimate(data)
-        is_sorted = self.sample > 0 and (data.values.dtype.kind == "f" or data.values.itemsize > 2)
-        sorting = SORTING * is_sorted * (n - n_distinct)
-        return self.of_image(n, n_distinct, data.values.shape[-1], c) + sorting
-
-    def check(self, data: Data, c: int, job: str, way_out: str = SMALLER) -> None:
+    def check(self, data: Data, c: int, name: str, way_out: str = SMALLER) -> None:
         """Raise ``MemoryError`` if the job cannot fit. Values are surveyed only if in doubt."""
-        n = prod(data.shape)
-        worst = self.of_image(n, n, data.values.shape[-1], c) + SORTING * n
-        if worst > UNCHECKED and worst > free_bytes():
-            check_memory(self.of(data, c), job, way_out)
+        n, p = prod(data.shape), data.values.shape[-1]
+        pixels = n * (self.pixel + self.value * p + self.membership * c)
+        sample = self.sample + self.sample_value * p + self.sample_membership * c
+        is_sorted = self.sample > 0 and (data.values.dtype.kind == "f" or data.values.itemsize > 2)
+        if (worst := pixels + n * (sample + SORTING)) > UNCHECKED and worst > free_bytes():
+            n_distinct = distinct_estimate(data)
+            needed = pixels + n_distinct * sample + SORTING * is_sorted * (n - n_distinct)
+            check_memory(needed, f"{name} with c = {c} on {n / 1e6:.3g} million samples", way_out)
 
 
 def distinct_estimate(data: Data) -> float:
@@ -76,8 +69,10 @@ def distinct_estimate(data: Data) -> float:
 
 def free_bytes() -> float:
     """The least of the machine's free memory, and what a process or container limit leaves."""
-    import psutil
-
+    try:
+        import psutil
+    except ImportError:  # as in a browser, which refuses an allocation by itself
+        return np.inf
     process = psutil.Process()
     room = [psutil.virtual_memory().available + psutil.swap_memory().free]
     if hasattr(process, "rlimit") and (limit := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:

@@ -19,6 +19,8 @@ class Scale(NamedTuple):
     @classmethod
     def of(cls, data: Data, value_range: Span | None = None) -> "Scale":
         """From the valid pixels' joint minimum and maximum, unless a wider range is given."""
+        if data.scale is not None:
+            return cls(*data.scale)
         valid = data.valid(data.values)
         if data.weights is not None:
             valid = valid[data.valid(data.weights) > 0]

@@ -51,8 +51,7 @@ def reading(path: FileName) -> Iterator[None]:
 def writing(path: FileName, overwrite: bool) -> Iterator[Path]:
     """A temporary name that becomes ``path`` once the file is whole."""
     path = Path(path)
-    if path.exists() and not overwrite:
-        raise FileExistsError(f"{path} exists; pass overwrite=True to replace it.")
+    check_replaceable(path, overwrite, is_ours=Path.is_file)
     with TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         yield Path(folder, path.name)
         Path(folder, path.name).replace(path)

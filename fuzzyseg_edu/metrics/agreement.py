@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import linear_sum_assignment
 
 from ..arrays import Floats, Integers
 from ..inputs import label_array
+from .assignment import best_matching
 from .labellers import comparisons
 
 MAX_TABLE = 50_000_000
@@ -18,14 +18,14 @@ MAX_TABLE = 50_000_000
 
 def matched_accuracy(N: Floats) -> float:
     """The share of pixels that are right under the best one-to-one matching."""
-    t, i = linear_sum_assignment(N, maximize=True)
+    t, i = best_matching(N)
     return N[t, i].sum() / N.sum()
 
 
 def matched_iou(N: Floats) -> float:
     """The mean over true classes of intersection over union, under the matching that is best."""
     union = N.sum(axis=1, keepdims=True) + N.sum(axis=0) - N
-    t, i = linear_sum_assignment(N / union, maximize=True)
+    t, i = best_matching(N / union)
     return (N / union)[t, i].sum() / len(N)
 
 
@@ -113,7 +113,7 @@ def match_clusters(
     Clusters without a partner get new numbers above those of the truth; −1 stays.
     """
     classes, clusters = _single(truth, labels, ignore)
-    t, i = linear_sum_assignment(tabulate(classes, clusters), maximize=True)
+    t, i = best_matching(tabulate(classes, clusters))
     partner = dict(zip(np.unique(clusters)[i], np.unique(classes)[t], strict=True))
     old, position = np.unique(label_array(labels, "labels"), return_inverse=True)
     spare = iter(range(int(np.max(truth)) + 1, 2**31))

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 
 from ..arrays import Booleans, Floats, Integers
 from ..inputs import real_number
@@ -51,6 +50,8 @@ def boundary_f_score(
 
 
 def _within(points: Floats, targets: Floats, tolerance: float) -> Booleans:
+    from scipy.spatial import KDTree
+
     tree = KDTree(targets, balanced_tree=False)
     distances, _ = tree.query(points, distance_upper_bound=tolerance + 1e-9, workers=-1)
     return np.isfinite(distances)

@@ -8,11 +8,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import pdist, squareform
-from scipy.special import entr
 
 from ..arrays import Floats
-from ..core.equations import squared_distances
+from ..core.equations import center_gaps, squared_distances, variances
 from ..result import Result
 
 MOST_PIXELS = 250_000
@@ -34,14 +32,14 @@ def partition_coefficient(U: Floats, w: Floats | None = None) -> float:
 def partition_entropy(U: Floats, w: Floats | None = None) -> float:
     """The mean of −Σ_i u_ik ln u_ik: from 0 if crisp to ln c. Lower is better."""
     U = _checked(U)
-    return _mean(entr(U).sum(axis=0), w)  # entr(u) is −u ln u, and 0 at 0
+    return _mean(-(U * np.log(np.where(U > 0, U, 1))).sum(axis=0), w)  # 0 ln 0 counts as 0
 
 
 def xie_beni(X: Floats, U: Floats, V: Floats, w: Floats | None = None) -> float:
     """Scatter within clusters over the smallest squared gap between centres. Lower is better."""
     X, U, V = _checked_with_centers(X, U, V)
     scatter = _mean((U**2 * squared_distances(X, V)).sum(axis=0), w)
-    gap = pdist(V).min()
+    gap = center_gaps(V).min()
     return float(scatter / gap**2) if gap else np.inf
 
 
@@ -61,23 +59,23 @@ def pbm(X: Floats, U: Floats, V: Floats, w: Floats | None = None) -> float:
     mean = np.average(X, axis=0, weights=w, keepdims=True)
     E_1 = _mean(np.sqrt(squared_distances(X, mean)[0]), w)
     E_c = _mean((U * np.sqrt(squared_distances(X, V))).sum(axis=0), w)
-    return float(pdist(V).max() * E_1 / (len(V) * E_c)) ** 2 if E_c else np.inf
+    return (
+        float(np.sqrt(squared_distances(V, V).max()) * E_1 / (len(V) * E_c)) ** 2 if E_c else np.inf
+    )
 
 
 def scattering(X: Floats, U: Floats, V: Floats, w: Floats | None = None) -> float:
     """Scat: the mean length of the clusters' vectors of variances, over that of the data's."""
     X, U, V = _checked_with_centers(X, U, V)
-    whole = np.average((X - np.average(X, axis=0, weights=w)) ** 2, axis=0, weights=w)
     parts = [np.average(u[:, None] * (X - v) ** 2, 0, w) for u, v in zip(U, V, strict=True)]
-    return float(np.hypot.reduce(parts, axis=1).mean() / np.hypot.reduce(whole))
+    return float(np.hypot.reduce(parts, axis=1).mean() / np.hypot.reduce(variances(X, w)))
 
 
 def crowding(V: Floats) -> float:
     """Sep: (largest gap ÷ smallest gap)² × Σ_i 1 / Σ_l ‖v_i − v_l‖². It is large if crowded."""
-    gaps = pdist(V, "sqeuclidean")
-    if not gaps.min():
-        return np.inf
-    return float(gaps.max() / gaps.min() * (1 / squareform(gaps).sum(axis=1)).sum())
+    V = np.asarray(V, dtype=float)
+    gaps, smallest = squared_distances(V, V), center_gaps(V).min() ** 2
+    return float(gaps.max() / smallest * (1 / gaps.sum(axis=1)).sum()) if smallest else np.inf
 
 
 def wsj(scat: ArrayLike, sep: ArrayLike) -> Floats:
@@ -121,7 +119,7 @@ def preferred(candidates: Sequence[Mapping[str, float]]) -> dict[str, int]:
 
 def _clustered(result: Result) -> tuple[Floats, Floats, Floats, Floats]:
     samples, data = result.samples, result.data
-    if (samples.distinct or samples).noun == "superpixel":
+    if samples.is_pooled:
         # A superpixel hides its own scatter, which would make every surplus cluster look tight.
         w = data.valid_weights()
         picked = np.flatnonzero(w)[:: 1 + np.count_nonzero(w) // MOST_PIXELS]
@@ -135,7 +133,7 @@ def _clustered(result: Result) -> tuple[Floats, Floats, Floats, Floats]:
     X, U, w = samples.X, result.sample_memberships, samples.w
     if not w.all():
         X, U, w = X.T.compress(w > 0, axis=1).T, U.compress(w > 0, axis=1), w[w > 0]
-    if not result.method.promises.sums_to_one:
+    if not result.method.sums_to_one:
         U = (U + 1e-300) / (U + 1e-300).sum(axis=0)
     return X, U, result.history.centers[-1], w
 

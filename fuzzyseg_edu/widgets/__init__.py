@@ -1,18 +1,17 @@
 """Widgets that replay recorded frames, so that they work with or without a kernel."""
 
-from ..core.grid import Grid
-from ..methods.kit import VariantDetails
-from ..methods.reduction import FeatureDetails
-from ..methods.shapes import ShapeDetails
-from ..methods.swarm import SwarmDetails
-from ..methods.type2 import IntervalDetails
+from ..core import Grid
+from ..methods.own_work.robust import ShapeDetails
+from ..methods.search.psofcm import SwarmDetails
+from ..methods.superpixels.feature_reduction import FeatureDetails
+from ..methods.uncertain.it2fcm import IntervalDetails
 from ..result import Result
 from ..selection import Choice
 from .counts import choice_explorer, validity_explorer
 from .fuzzifier import fuzzifier_explorer
 from .inspector import pixel_inspector
 from .intervals import interval_player
-from .iterations import iteration_player
+from .iterations import follows_centers, iteration_player
 from .judging import score_explorer
 from .outliers import outlier_explorer, outlier_map_explorer
 from .peaks import peak_explorer
@@ -63,7 +62,6 @@ _BY_DETAILS = {
     FeatureDetails: pruning_player,
     IntervalDetails: interval_player,
     SwarmDetails: swarm_player,
-    VariantDetails: variant_player,
     ShapeDetails: template_player,
 }
 
@@ -76,5 +74,8 @@ def explore(result: Result | Choice) -> Player:
         raise TypeError("explore takes the result of segment, cluster or choose_n_clusters.")
     if result.stop_reason == "applied":
         raise ValueError("An applied result has no run to replay: explore the one that was fitted.")
-    usual = vote_player if isinstance(result.samples.context, Grid) else iteration_player
-    return _BY_DETAILS.get(type(result.details), usual)(result)
+    if type(result.details) in _BY_DETAILS:
+        return _BY_DETAILS[type(result.details)](result)
+    if isinstance(result.samples, Grid):
+        return vote_player(result)
+    return iteration_player(result) if follows_centers(result) else variant_player(result)

@@ -9,11 +9,10 @@ import numpy as np
 from .. import pictures
 from ..api import cluster
 from ..core import equations as eq
-from ..core.outcome import ConvergenceWarning
 from ..core.starts import summary
 from ..methods import fcm
 from ..plots import INK, STYLE, WIDTH, Cloud, stacked
-from ..result import Result
+from ..result import ConvergenceWarning, Result
 from .frames import Recorder, Words
 from .player import Player
 from .preview import Preview, fuzzifier_of

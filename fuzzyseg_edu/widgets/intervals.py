@@ -7,7 +7,7 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure, SubFigure
 
 from ..core.loop import State
-from ..methods.type2 import IntervalDetails, bounds
+from ..methods import it2fcm
 from ..plots import HIGHLIGHT, STYLE, WIDTH, Cloud, stacked
 from ..result import Result
 from .frames import Recorder, Words
@@ -22,23 +22,22 @@ def interval_player(result: Result) -> Player:
 
     If the index stopped the run, a last frame shows the step that it refused.
     """
-    if not isinstance(result.details, IntervalDetails):
-        raise ValueError(f"{result.method.name} has no intervals: use explore.")
-    method, samples, history = result.method, result.samples, result.history
-    states = [
-        State(V, J, note=note._replace(intervals=note.intervals[result.order]))
+    method, history = result.method, result.history
+    if not isinstance(method, it2fcm):
+        raise ValueError(f"{method.name} has no intervals: use explore.")
+    states: list[State] = [
+        State(result.samples, V, J, note=note._replace(intervals=note.intervals[result.order]))
         for V, J, note in zip(history.centers, history.objective, history.notes, strict=True)
     ]
     if result.stop_reason == "index":
-        states.append(method.step(samples, states[-1]))
+        states.append(next(method.iterate(result.samples, states[-1].note.intervals.mean(axis=-1))))
     index = np.array([state.note.f_api for state in states])
     shown = np.unique(np.geomspace(1, len(states), MOST_FRAMES).round().astype(int)) - 1
     preview = Preview(result) if result.labels.ndim > 1 else None
-    m = method.options["m1"], method.options["m2"]
 
     def widths(state: State) -> np.ndarray:
         assert preview is not None
-        lower, upper = bounds(preview.block, state.centers, m)
+        lower, upper, _ = method.bounds(state, preview.rows)
         return np.where(
             preview.index < 0, np.nan, (upper - lower).max(axis=0).reshape(preview.index.shape)
         )
@@ -69,11 +68,11 @@ def interval_player(result: Result) -> Player:
     def draw(t: int) -> Words:
         state = states[t]
         if preview is not None:
-            U = method.memberships(preview.block, state).reshape(-1, *preview.index.shape)
+            U = method.memberships(state, preview.rows).reshape(-1, *preview.index.shape)
             preview.show(labels, preview.labels(U))
             preview.show(unsure, shades.to_rgba(widths(state), bytes=True))
         elif not cloud.is_histogram:
-            cloud.shade(method.memberships(samples.block(cloud.rows), state))
+            cloud.shade(method.memberships(state, cloud.rows))
         cloud.mark_centers(state.centers)
         is_refused = t > result.n_iter
         curve.plot(t, index[t], "x" if is_refused else "o", ms=11, mfc="none", mec=HIGHLIGHT, mew=2)

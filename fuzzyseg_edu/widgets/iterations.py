@@ -8,11 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..arrays import Floats
-from ..core import equations as eq
-from ..core.leaps import LEAP
-from ..core.samples import Block
+from ..core import blocks, equations as eq
+from ..core.fast.anderson import LEAP
 from ..inputs import whole_number
-from ..methods.plain import distance_cost
 from ..pictures import blend
 from ..plots import HIGHLIGHT, INK, STYLE, WIDTH, Cloud, color, membership_picture, stacked
 from ..result import Result
@@ -22,6 +20,7 @@ from .preview import Preview
 
 MOST_MAPS = 8
 LATE_FRAMES = 5
+SOME = slice(1000)  # enough samples to tell one rule from another
 
 
 class Moment(NamedTuple):
@@ -46,7 +45,7 @@ def iteration_player(result: Result, half_steps: int = 5) -> Player:
         half_steps: How many iterations to show half by half. Later ones are shown whole, and
             thinned out to a few.
     """
-    if result.method.cost is None:
+    if not follows_centers(result):
         raise ValueError(f"{result.method.name} cannot be replayed from its centres: use explore.")
     shown = moments(result, whole_number(half_steps, "half_steps", 0))
     with mpl.rc_context(STYLE):
@@ -54,6 +53,13 @@ def iteration_player(result: Result, half_steps: int = 5) -> Player:
         recorder = Recorder(board.figure)
     frames = recorder.frames(board.draw, range(len(shown)))
     return Player.with_slider(frames, "Iteration")
+
+
+def follows_centers(result: Result) -> bool:
+    """Whether the run's memberships came from its centres and costs, by FCM's rule."""
+    state, method = next(result.replay()), result.method
+    by_rule = eq.memberships(method.costs(state.samples, state.centers, SOME), method.m)
+    return state.U is None and np.allclose(method.memberships(state, SOME), by_rule)
 
 
 def moments(result: Result, half_steps: int) -> list[Moment]:
@@ -74,24 +80,22 @@ def moments(result: Result, half_steps: int) -> list[Moment]:
 
 
 def _objective_after_move(result: Result, t: int) -> float:
-    old, new, m = *result.history.centers[t - 1 : t + 1], result.method.options["m"]
-
-    cost = result.method.cost or distance_cost
-
-    def objective(block: Block) -> tuple[Floats]:
-        U = eq.memberships(cost(block, old), m)
-        D = cost(block, new)
-        return (eq.objective(eq.pulls(U, block.w, m), D),)
-
-    return float(result.samples.total(objective, len(new))[0])
+    old, new = result.history.centers[t - 1 : t + 1]
+    J, samples, method = 0.0, result.samples, result.method
+    for k in blocks(samples.X, len(new)):
+        U = eq.memberships(method.costs(samples, old, k), method.m)
+        J += float(eq.objective(eq.pulls(U, samples.w[k], method.m), method.costs(samples, new, k)))
+    return J
 
 
 class _Board:
     """The figure's fixed parts, and how to draw one moment on them."""
 
     def __init__(self, result: Result, shown: list[Moment]) -> None:
-        self.result, self.shown, self.m = result, shown, result.method.options["m"]
-        self.cost = result.method.cost or distance_cost
+        self.result, self.shown, self.m = result, shown, result.method.m
+        V, samples = result.history.centers[-1], result.samples
+        costs, distances = result.method.costs(samples, V, SOME), samples.distances(V, SOME)
+        self.is_by_distance = np.array_equal(costs, distances)
         self.preview = Preview(result) if result.labels.ndim > 1 else None
         if self.preview is None:
             self.figure = Figure(figsize=(WIDTH, 2.9))
@@ -101,7 +105,7 @@ class _Board:
         self.cloud = Cloud(left, result, result.history.centers)
         kind = "the histogram" if self.cloud.is_histogram else "the cloud of samples"
         left.set_title(f"Centres on {kind}")
-        if self.cloud.is_histogram and self.cost is not distance_cost:
+        if self.cloud.is_histogram and not self.is_by_distance:
             left.set_ylabel("relative count")
         self._lay_out_curve()
 
@@ -149,7 +153,7 @@ class _Board:
                 self.preview.show(ax, membership_picture(U[i], i))
         if not self.cloud.is_histogram:
             self._draw_scatter(deciding, trail[: moment.t + 1])
-        if self.cost is distance_cost:  # otherwise a value alone does not fix its memberships
+        if self.is_by_distance:  # otherwise a value alone does not fix its memberships
             self.cloud.draw_memberships(deciding, self.m)
         self.cloud.mark_centers(trail[moment.t])
         for half, marker, face, size in ((True, "s", "white", 4.5), (False, "o", INK, 4)):
@@ -162,7 +166,7 @@ class _Board:
     def _draw_scatter(self, deciding: Floats, trail: Floats) -> None:
         ax = self.cloud.ax
         if self.preview is None:  # a table has no picture, so its points carry the memberships
-            D = self.cost(self.result.samples.block(self.cloud.rows), deciding)
+            D = self.result.method.costs(self.result.samples, deciding, self.cloud.rows)
             self.cloud.shade(eq.memberships(D, self.m))
         for i, path in enumerate(self.cloud.project(trail).swapaxes(0, 1)):
             ax.plot(*path.T, color="white", linewidth=3.5)

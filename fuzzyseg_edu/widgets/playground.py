@@ -24,7 +24,7 @@ from ..api import segment
 from ..features.colors import COLOR_SPACES
 from ..inputs import Image, image_data
 from ..methods import METHODS
-from ..methods.options import as_text, defaults, method_from_text
+from ..option_text import as_text, defaults, method_from_text
 from ..result import Result
 from .frames import Frame, Words
 from .player import kernel_will_listen

@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 
 from .. import pictures
 from ..arrays import Floats
-from ..core import equations as eq
-from ..methods.plain import distance_cost
+from ..core import State, equations as eq
+from ..methods import fcm
 from ..plots import bare
 from ..result import Result
 
@@ -20,16 +20,23 @@ class Preview:
         if result.labels.ndim == 1:
             raise ValueError("This widget shows images, but the result is of a table.")
         self.shape = result.labels.shape
-        self.index = result.samples.index[pictures.view(self.shape, longest)]
-        self.block = result.samples.block(self.index.ravel())
-        self.X, self.cost = self.block.X, result.method.cost or distance_cost
+        self.view = pictures.view(self.shape, longest)
+        self.index = result.samples.index[self.view]
+        self.result, self.rows = result, self.index.ravel()
+        self.X = result.samples.X[self.rows]
         self.photo = pictures.photo(result.data, longest)
         self.name = "Image" if len(self.shape) == 2 else "Middle slice"
         self.aspect = float(np.clip(self.shape[-2] / self.shape[-1], 0.3, 1.5))
 
     def memberships(self, V: Floats, m: float) -> Floats:
         """The (c, rows, columns) memberships that centres V alone give; 0 outside the mask."""
-        U = eq.memberships(self.cost(self.block, V), m)
+        U = eq.memberships(self.result.method.costs(self.result.samples, V, self.rows), m)
+        return U.reshape(-1, *self.index.shape) * (self.index >= 0)
+
+    def memberships_in(self, state: State) -> Floats:
+        """The same for a state of the run, with the clusters in the result's order."""
+        rows = state.samples.index[self.view].ravel()
+        U = self.result.method.memberships(state, rows)[self.result.order]
         return U.reshape(-1, *self.index.shape) * (self.index >= 0)
 
     def labels(self, U: Floats) -> pictures.RGB:
@@ -49,6 +56,6 @@ class Preview:
 
 def fuzzifier_of(result: Result) -> float:
     """The m of a plain FCM result."""
-    if result.method.name != "fcm":
+    if not isinstance(result.method, fcm):
         raise ValueError(f"This widget shows fcm, not {result.method.name}.")
-    return result.method.options["m"]
+    return result.method.m

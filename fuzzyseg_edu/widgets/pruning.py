@@ -19,8 +19,7 @@ from ..features import GROUPS, FeatureTable, feature_table
 from ..features.maps import feature_groups
 from ..inputs import Image, image_data, some_numbers, whole_number
 from ..methods import isa_amfr
-from ..methods.reduction import FeatureDetails
-from ..methods.weighting import weighted_distances
+from ..methods.superpixels.feature_reduction import FeatureDetails, weighted_distances
 from ..plots import HIGHLIGHT, INK, STYLE, WIDTH, Cloud, color, show_image
 from ..result import Result
 from .frames import Recorder, Words
@@ -180,7 +179,7 @@ class _Board:
         result, F = self.result, self.notes[t].weights
         H = result.details.eta * (F if self.shared else F[result.order])
         D = weighted_distances(X, result.history.centers[t], H)
-        return eq.memberships(D, result.method.options["m"])[self.ranked]
+        return eq.memberships(D, result.method.m)[self.ranked]
 
     def _caption(self, t: int) -> str:
         note = self.notes[t]

@@ -7,8 +7,7 @@ from matplotlib.figure import Figure
 
 from .. import pictures
 from ..arrays import Floats
-from ..core.loop import State
-from ..methods.shapes import ShapeDetails
+from ..methods.own_work.robust import ShapeDetails
 from ..plots import HIGHLIGHT, STYLE, WIDTH, Cloud, show_image, show_labels
 from ..result import Result
 from .frames import Recorder, Words
@@ -19,8 +18,8 @@ MOST_FRAMES = 10
 
 
 def variant_player(result: Result) -> Player:
-    """Replay a method that ``variant`` made: its labels, its centres and its objective."""
-    history, as_run = result.history, np.argsort(result.order)
+    """Replay any method, by running it again: its labels, its centres and its objective."""
+    history, shown, states = result.history, _shown(result), enumerate(result.replay())
     preview = Preview(result) if result.labels.ndim > 1 else None
     with mpl.rc_context(STYLE):
         figure = Figure(figsize=(WIDTH, 2.6))
@@ -35,17 +34,15 @@ def variant_player(result: Result) -> Player:
         recorder = Recorder(figure)
 
     def draw(t: int) -> Words:
-        state = State(history.centers[t, as_run], history.objective[t], note=history.notes[t])
+        state = next(state for at, state in states if at == t)  # the frames are drawn in order
         if preview is not None:
-            U = result.method.memberships(preview.block, state)[result.order]
-            preview.show(picture[0], preview.labels(U.reshape(-1, *preview.index.shape)))
+            preview.show(picture[0], preview.labels(preview.memberships_in(state)))
         elif not cloud.is_histogram:
-            block = result.samples.block(cloud.rows)
-            cloud.shade(result.method.memberships(block, state)[result.order])
+            cloud.shade(result.method.memberships(state, cloud.rows)[result.order])
         cloud.mark_centers(history.centers[t])
         return _marked(curve, result, t)
 
-    return Player.with_slider(recorder.frames(draw, _shown(result)), "Iteration")
+    return Player.with_slider(recorder.frames(draw, shown), "Iteration")
 
 
 def template_player(result: Result) -> Player:

@@ -17,7 +17,7 @@ from ..core.samples import Samples, distinct_samples
 from ..fitting import Seed
 from ..inputs import Image, image_data, real_number, some_numbers
 from ..methods import sapsofcm
-from ..methods.swarm import Stage, SwarmDetails, acceptance, fitness
+from ..methods.search.psofcm import Stage, SwarmDetails, acceptance, fitness
 from ..plots import HIGHLIGHT, INK, STYLE, WIDTH, Cloud, stacked
 from ..result import Result
 from .frames import Frame, Recorder, Words
@@ -87,8 +87,8 @@ class _Board:
 
     def __init__(self, runs: Sequence[Result]) -> None:
         self.runs, first = runs, runs[0]
-        self.m, self.last = first.method.options["m"], first.n_iter
-        self.anneals = first.method.name == "sapsofcm"
+        self.m, self.last = first.method.m, first.n_iter
+        self.anneals = isinstance(first.method, sapsofcm)
         self.preview = Preview(first) if first.labels.ndim > 1 else None
         self.has_landscape = first.centers.shape == (2, 1)
         self.variance = first.samples.radius**2 or 1.0

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from ..core import equations as eq
 from ..inputs import real_number, some_numbers
-from ..methods.intervals import membership_bounds, switched_means
-from ..methods.intuitionistic import lift, yager_exponent
+from ..methods.uncertain.ifcm import ifcm, lift
+from ..methods.uncertain.it2fcm import membership_bounds, switched_means
 from ..plots import HIGHLIGHT, INK, STYLE, WIDTH, color
 from .frames import Recorder, Words
 from .player import Player
@@ -26,7 +26,7 @@ PARTS = {
 def lift_explorer(alphas: Sequence[float] = (1, 0.85, 0.7, 0.5, 0.35, 0.2)) -> Player:
     """What does Yager's α do to a value's triple, and to the distance between nearby greys?"""
     alphas, t = (
-        [yager_exponent(alpha) for alpha in some_numbers(alphas, "alphas")],
+        [ifcm(alpha).alpha for alpha in some_numbers(alphas, "alphas")],
         np.arange(256) / 255,
     )
     with mpl.rc_context(STYLE):

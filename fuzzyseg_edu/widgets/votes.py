@@ -5,29 +5,31 @@ import numpy as np
 
 from .. import pictures
 from ..arrays import Floats
-from ..core import equations as eq
-from ..core.grid import PREVIEW_SIDE, Grid
-from ..methods.local import uncertainty
+from ..core import Grid, equations as eq
+from ..methods.neighbourhoods.dflicm import DFLICMDetails, uncertainty
 from ..plots import HIGHLIGHT, STYLE, WIDTH, stacked
 from ..result import Result
 from .frames import Recorder, Words
 from .player import Player
 from .preview import Preview
 
-FRAMES = 10
+FRAMES, PREVIEW_SIDE = 10, 128
 
 
 def vote_player(result: Result) -> Player:
-    """Replay FLICM, DFLICM or DSFCM_N from the small membership maps in its history."""
-    if not isinstance(result.samples.context, Grid):
-        raise ValueError(f"{result.method.name} records no membership maps: use explore.")
+    """Replay a method that works on the image's grid, such as FLICM, by running it again."""
+    if not isinstance(result.samples, Grid):
+        raise ValueError(
+            f"{result.method.name} does not use the neighbours' memberships: use explore."
+        )
     preview, history, options = Preview(result, PREVIEW_SIDE), result.history, result.method.options
-    valid, has_delta = preview.index >= 0, result.method.name == "dflicm"
+    valid, has_delta = preview.index >= 0, isinstance(result.details, DFLICMDetails)
     # Entry 0 is the pixels on their own, and entry t + 1 the neighbours' vote at centres t.
-    alone = preview.memberships(history.centers[0], options["m"])
+    alone = preview.memberships(history.centers[0], result.method.m)
+    maps = [(255 * U + 0.5).astype(np.uint8) for U in map(preview.memberships_in, result.replay())]
 
     def memberships(at: int) -> Floats:
-        return history.notes[at - 1][result.order] / 255 * valid if at else alone
+        return maps[at - 1] / 255 if at else alone
 
     votes = np.arange(len(history) + 1)
     labels = np.array([memberships(at).argmax(axis=0) for at in votes.tolist()])

@@ -1,6 +1,7 @@
 """The window inspector: what does each neighbour add to a pixel's costs in FLICM?"""
 
 from collections.abc import Mapping
+from typing import cast
 
 import matplotlib as mpl
 import numpy as np
@@ -9,9 +10,11 @@ from matplotlib.figure import Figure
 
 from .. import pictures
 from ..arrays import Floats
-from ..core import equations as eq
+from ..core import Grid, equations as eq
 from ..display import html_table, vector_text
-from ..methods.local import dependable_terms, dissent
+from ..methods import dflicm, flicm
+from ..methods.neighbourhoods.dflicm import dependable_terms
+from ..methods.neighbourhoods.flicm import dissent
 from ..plots import STYLE, WIDTH, bare, membership_picture
 from ..result import Result
 from .chooser import Pixel, check_pixels, pixel_chooser, ring, some_pixel
@@ -30,10 +33,10 @@ def window_inspector(result: Result, pixels: Mapping[str, Pixel] | None = None) 
         pixels: Named (row, column) presets. By default the surest pixel, the most doubtful, and
             one that its neighbours outvoted. With a kernel, sliders reach any other.
     """
-    if result.method.name not in ("flicm", "dflicm") or result.labels.ndim != 2:
+    method, samples, V = result.method, cast(Grid, result.samples), result.centers
+    if not isinstance(method, flicm | dflicm) or result.labels.ndim != 2:
         raise ValueError("The window inspector shows flicm or dflicm on a 2-D image.")
-    samples, V, options = result.samples, result.centers, result.method.options
-    m, weights, preview = options["m"], samples.context.weights, Preview(result)
+    m, weights, preview = method.m, samples.weights, Preview(result)
     side, middle = len(weights), weights.size // 2
     index = np.pad(samples.index, side // 2, constant_values=-1)
     pixels = pixels or _telling_pixels(result)
@@ -72,10 +75,8 @@ def window_inspector(result: Result, pixels: Mapping[str, Pixel] | None = None) 
 
         own, G = D[:, [middle]], terms.sum(axis=1, keepdims=True)
         alone, own_name = eq.memberships(own, m), "own cost d²"
-        if result.method.name == "dflicm":
-            gain, discount = dependable_terms(
-                own, V, *map(options.__getitem__, ("alpha", "beta", "q"))
-            )
+        if isinstance(method, dflicm):
+            gain, discount = dependable_terms(own, V, method.alpha, method.beta, method.q)
             own, own_name = gain * own - discount, "own cost, with δ"
         u = eq.memberships(own + G, m)
         header = ["cluster", "centre", own_name, "objections G", "total", "membership", "alone"]

@@ -1,0 +1,1 @@
+"""Foundations: plain fuzzy c-means."""

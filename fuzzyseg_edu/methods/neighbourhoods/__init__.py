@@ -1,0 +1,1 @@
+"""Neighbourhoods: methods that use a pixel's neighbours against noise."""

@@ -1,0 +1,80 @@
+"""DSFCM_N, which the DFLICM paper discusses: it corrects the pixels as it clusters them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...arrays import Floats, Integers, Rng
+from ...core import Grid, Method, State, States, Stop, equations as eq, objective_settled, settled
+from ...inputs import AUTO, Data, Footprint, Fuzzifier, Positive, Spacing, Window
+from ..foundations.fcm import fcm
+
+
+def deviations(X: Floats, V: Floats, B: Floats, threshold: Floats) -> Floats:
+    """DSFCM_N's e_r = soft(Σ_i b_ir (x_r − v_i), threshold_r) / Σ_i b_ir, channel by channel.
+
+    B is (c, n), the pulls summed over each window. X, threshold and the result are (n, p).
+    """
+    total = B.sum(axis=0)[:, None]
+    residual = total * X - (V.T @ B).T
+    excess = residual - residual.clip(-threshold, threshold)
+    return excess / np.where(total > 0, total, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class DSFCMDetails:
+    """What DSFCM_N adds to a result.
+
+    Attributes:
+        deviations: (\\*shape, p), the estimated error of each pixel; mostly zero.
+    """
+
+    deviations: Floats
+
+
+@dataclass(frozen=True)
+class dsfcm_n(Method):
+    """DSFCM_N: estimate a sparse error for each pixel, and cluster the corrected pixels by windows.
+
+    We could not check the objective against its paper, and derived the updates ourselves. It takes
+    thin lines and small objects for errors, and removes them.
+
+    Args:
+        sparsity: The penalty λ on a pixel's error, in standard deviations of each channel. The
+            default did best of seven values from 0.05 to 4, on cloths that the book does not use.
+        window: The window's side, an odd number of pixels.
+        m: The fuzzifier.
+        spacing: As for :class:`flicm`.
+    """
+
+    sparsity: Positive = 0.25
+    window: Window = 3
+    m: Fuzzifier = AUTO
+    spacing: Spacing = field(default=None, kw_only=True)
+
+    start, footprint = fcm.converged_start, Footprint(53, 32, 32, sample=24)
+
+    def samples(self, data: Data, c: int) -> Grid:
+        grid = Grid.of(data, self.window, self.spacing)
+        grid.weights.flat[grid.weights.size // 2] = 1  # here a pixel belongs to its own window
+        return grid
+
+    def iterate(self, grid: Grid, V: Floats, rng: Rng) -> States:
+        X, w, m, E = grid.X, grid.w, self.m, np.zeros_like(grid.X)
+        lambdas = self.sparsity * np.sqrt(eq.variances(X, w))
+        penalty = np.outer(lambdas, grid.neighbour_sums(w[None])).T
+        while True:
+            D = grid.neighbour_sums(eq.squared_distances(X - E, V))
+            U = eq.memberships(D, m)
+            A = eq.pulls(U, w, m)
+            yield State(grid, V, eq.objective(A, D) + (penalty * abs(E)).sum(), U, working=E)
+            B = grid.neighbour_sums(A)
+            V = eq.weighted_mean(X - E, B, V)
+            E = deviations(X, V, B, penalty / 2)
+
+    def stopping_rule(self, before: State, after: State, tol: float) -> Stop | None:
+        """A few corrected pixels drift for hundreds of iterations after J has stopped falling."""
+        return objective_settled(before, after, tol / 100) or settled(before, after, tol)
+
+    def details(self, state: State[Grid, None, Floats], order: Integers) -> DSFCMDetails:
+        return DSFCMDetails(state.working.reshape(*state.samples.index.shape, -1))

@@ -1,0 +1,1 @@
+"""Your own work: ``variant``, the classic variants, and our own two methods."""

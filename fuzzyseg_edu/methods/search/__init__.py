@@ -1,0 +1,1 @@
+"""Global search: particle swarms and simulated annealing."""

@@ -1,0 +1,1 @@
+"""Superpixels and features: methods that pool pixels, and weigh features."""

@@ -1,0 +1,1 @@
+"""Uncertain memberships: intuitionistic and interval type-2 methods."""
