@@ -1,24 +1,30 @@
 from . import (
-    comparison,
-    datasets,
-    display,
-    exercises,
-    features,
-    methods,
-    metrics,
-    pictures,
-    plots,
-    widgets,
+    comparison as comparison,
+    datasets as datasets,
+    display as display,
+    exercises as exercises,
+    features as features,
+    methods as methods,
+    metrics as metrics,
+    pictures as pictures,
+    plots as plots,
+    widgets as widgets,
 )
-from .api import cluster, histogram_peaks, segment
-from .comparison import check_method, compare, load_cases
-from .estimator import FuzzyCMeans
-from .inputs import Image
-from .io import read_image, read_labels, read_mask, save, write_labels
-from .methods import METHODS
-from .outliers import outlier_map, outlier_scores
-from .result import ConvergenceWarning, Result
-from .selection import choose_n_clusters
-from .widgets import explore
+from .api import cluster as cluster, histogram_peaks as histogram_peaks, segment as segment
+from .comparison import check_method as check_method, compare as compare, load_cases as load_cases
+from .estimator import FuzzyCMeans as FuzzyCMeans
+from .inputs import Image as Image
+from .io import (
+    read_image as read_image,
+    read_labels as read_labels,
+    read_mask as read_mask,
+    save as save,
+    write_labels as write_labels,
+)
+from .methods import METHODS as METHODS
+from .outliers import outlier_map as outlier_map, outlier_scores as outlier_scores
+from .result import ConvergenceWarning as ConvergenceWarning, Result as Result
+from .selection import choose_n_clusters as choose_n_clusters
+from .widgets import explore as explore
 
 __version__: str

@@ -114,4 +114,4 @@ def histogram_peaks(
         if hasattr(image, "columns")
         else inputs.image_data(image)
     )
-    return peak_start(data, c, smoothing, inputs.optional_span(value_range))
+    return peak_start(data, c, smoothing, value_range)

@@ -14,16 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import collapse
 from .arrays import Floats, Integers, Rng
 from .core import Method, Samples, equations as eq
-from .core.collapse import (
-    COLLAPSED,
-    WELL_APART,
-    centers_merged,
-    estimated_bound,
-    lower_fuzzifiers,
-    separation,
-)
 from .core.fast.anderson import FEWEST_SAMPLES, accelerated
 from .core.fast.blocks import keep_freed_memory
 from .core.fast.threads import MOST_FEATURES, one_thread
@@ -41,7 +34,6 @@ Category = type[Warning] | None
 
 NAMED_STARTS = ("random", "peaks")
 PEAK_OPTIONS = ("smoothing", "value_range")
-NEAR = 0.25  # of the data's radius: centres with wider gaps need no test for merging or collapse
 
 
 class Job:
@@ -75,6 +67,7 @@ class Job:
         except (TypeError, ValueError):
             raise ValueError(f"rng must be a seed from 0 up or a generator, not {rng!r}.") from None
 
+        keep_freed_memory()
         self.source, self.space = without_wild_pixels(data, c) if init is None else data, None
         if color_space != "rgb":
             self.space = conversion(self.source, color_space, method.options.get("value_range"))
@@ -103,14 +96,15 @@ class Job:
             raise _too_few(self.samples, c)
         first_draw, has_tolerance = self.rng.bit_generator.state, self.settings["tol"] > 0
         result, are_near = self.run(c, method, progress)
-        if are_near and has_tolerance and method.with_m(2) is not method and _collapsed(result):
-            widest = COLLAPSED  # take the first fit whose centres stay well apart, or else the best
-            for m in lower_fuzzifiers(result.samples):
+        may_retry = are_near and has_tolerance and method.with_m(2) is not method
+        if may_retry and collapse.has_collapsed(result):
+            widest = collapse.COLLAPSED  # take the first fit that is well apart, or else the best
+            for m in collapse.lower_fuzzifiers(result.samples):
                 self.rng.bit_generator.state = first_draw  # so that giving this m repeats the run
                 trial, _ = self.run(c, method.with_m(m), progress)
-                if (apart := _separation(trial)) > widest:
+                if (apart := collapse.separation(trial)) > widest:
                     result, widest = replace(trial, lowered_m=True), apart
-                if widest >= WELL_APART:
+                if widest >= collapse.WELL_APART:
                     break
         reason = result.stop_reason
         if warning and reason in FAILURES and (reason != "max_iter" or has_tolerance):
@@ -120,7 +114,6 @@ class Job:
     def run(self, c: int, method: Method, progress: bool) -> tuple[Result, bool]:
         """One run. Also says whether it began or ended with two centres near each other."""
         samples, rng, settings = self.samples, self.rng, self.settings
-        keep_freed_memory()
         gains_from_threads = method.threads or samples.X.shape[1] > MOST_FEATURES
         with nullcontext() if gains_from_threads else one_thread():
             V = method.start(samples, c, rng) if settings["init"] is None else self.given(c, method)
@@ -143,8 +136,8 @@ class Job:
 
         path, objective, notes = zip(*record, strict=True)
         gap = min(eq.center_gaps(path[0]).min(), eq.center_gaps(path[-1]).min())
-        are_near, reason = gap < NEAR * state.samples.radius, reason or method.exhausted
-        if are_near and centers_merged(state.samples, state.centers):
+        are_near, reason = gap < collapse.NEAR * state.samples.radius, reason or method.exhausted
+        if are_near and collapse.centers_merged(state.samples, state.centers):
             reason = "merged"
         elif reason != "max_iter" and not np.bincount(labels, state.samples.w, c).all():
             reason = "empty"
@@ -200,30 +193,6 @@ def _too_few(samples: Samples, c: int) -> ValueError:
     count = f"{samples.n_distinct} {samples.noun}{'s' * (samples.n_distinct != 1)}"
     advice = " Use more seeds." * samples.is_pooled
     return ValueError(f"Cannot make {c} clusters from {count} (equal values count once).{advice}")
-
-
-def _collapsed(result: Result) -> bool:
-    samples, (first, last) = result.samples, result.history.centers[[0, -1]]
-    first_gap, last_gap = eq.center_gaps(first).min(), eq.center_gaps(last).min()
-    if result.n_iter == result.settings["max_iter"] and last_gap > 2 * first_gap:
-        return False  # cut short, while its centres were still moving apart
-    if centers_merged(samples, first):  # it started from a run of FCM that collapsed
-        return not result.converged or centers_merged(samples, result.history.centers[-2:][0])
-    if not result.method.sums_to_one:
-        return False  # nothing keeps such centres apart, whatever m is
-    if last_gap >= NEAR * samples.radius:
-        return False
-    is_unsettled = result.method.exhausted == "schedule" or result.stop_reason == "index"
-    if is_unsettled and estimated_bound(samples) > 2:
-        return False  # such a run can leave two centres together by chance
-    return _separation(result) < COLLAPSED
-
-
-def _separation(result: Result) -> float:
-    if result.stop_reason in ("merged", "empty"):
-        return 0.0
-    labels = sample_labels(result.method, result._state, result.order)
-    return separation(result.samples, result.history.centers[-1], labels)
 
 
 def _dark_to_bright(V: Floats) -> Integers:

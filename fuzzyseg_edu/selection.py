@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from . import inputs
 from .arrays import Floats, Integers
+from .collapse import estimated_bound
 from .core import Method
-from .core.collapse import estimated_bound
 from .fitting import Job, Seed, resolve
 from .inputs import ChannelAxis, Image
 from .metrics import validity

@@ -11,7 +11,7 @@ from sklearn import exceptions
 from sklearn.datasets import load_digits, load_wine
 
 import fuzzyseg_edu as fz
-from fuzzyseg_edu.core.collapse import collapse_bound
+from fuzzyseg_edu.collapse import collapse_bound
 from fuzzyseg_edu.core.equations import center_gaps
 from fuzzyseg_edu.metrics import accuracy, adjusted_rand_index
 

@@ -7,6 +7,7 @@ from scipy import ndimage
 from skimage import morphology
 
 import fuzzyseg_edu as fz
+from fuzzyseg_edu.core.fast.blocks import STRIP_SAMPLES
 from fuzzyseg_edu.core.fast.filters import correlate
 from fuzzyseg_edu.core.fast.merging import number_rows
 from fuzzyseg_edu.core.fast.morphology import erode, reconstruct
@@ -18,9 +19,18 @@ from .measure import Rows, photo, seconds
 
 def fast() -> Rows:
     """Times faster than the call that it stands in for."""
-    image, weights = photo("china", 512, 512, 4), distance_weights(3)
+    gains = {f"{side}²": _gains(side) for side in (512, 1500)}
+    for name in gains["512²"]:
+        yield name, {size: column[name] for size, column in gains.items()}
+
+
+def _gains(side: int) -> dict[str, float]:
+    image, weights = photo("china", side, side, 4), distance_weights(3)
     rows, edges = image.reshape(-1, 3), colour_gradient(image / np.float32(255))
-    strip, marker = np.random.default_rng(0).random((3, 50, 512)), erode(edges, 6)
+    strip, marker = (
+        np.random.default_rng(0).random((3, STRIP_SAMPLES // side, side)),
+        erode(edges, 6),
+    )
     pairs = {
         "Merging equal pixels, against `np.unique`": (
             partial(number_rows, rows),
@@ -43,5 +53,4 @@ def fast() -> Rows:
             partial(morphology.reconstruction, marker, edges),
         ),
     }
-    for name, (ours, usual) in pairs.items():
-        yield name, {"times faster": seconds(usual) / seconds(ours)}
+    return {name: seconds(usual) / seconds(ours) for name, (ours, usual) in pairs.items()}

@@ -167,7 +167,7 @@ def _compare(args: argparse.Namespace) -> int:
 
 def _methods(args: argparse.Namespace) -> int:
     for name, make in METHODS.items():
-        summary = re.sub(r":func:`(\w+)`", r"\1", str(getdoc(make)).partition("\n")[0])
+        summary = re.sub(r":\w+:`(\w+)`", r"\1", str(getdoc(make)).partition("\n")[0])
         summary = summary.partition(" Arguments as for")[0]
         options = [f"{key}={as_text(v).replace(' ', '')}" for key, v in defaults(name).items()]
         print(f"{name:18} {summary} Options: {' '.join(options)}")

@@ -53,7 +53,5 @@ class Grid(Samples):
 
 def _flat_axis(valid: Booleans) -> int | None:
     """The axis, if any, along which a volume has only one slice with valid pixels."""
-    for axis in range(3) if valid.ndim == 3 else ():
-        if np.moveaxis(valid, axis, 0).any(axis=(1, 2)).sum() == 1:
-            return axis
-    return None
+    axes = range(3) if valid.ndim == 3 else ()
+    return next((a for a in axes if valid.swapaxes(0, a).any(axis=(1, 2)).sum() == 1), None)

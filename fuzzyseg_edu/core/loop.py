@@ -14,11 +14,11 @@ from .samples import Samples
 
 S = TypeVar("S", bound=Samples)
 Note = TypeVar("Note")
-Working = TypeVar("Working")
+Details = TypeVar("Details")
 
 
 @dataclass(frozen=True, eq=False)
-class State(Generic[S, Note, Working]):
+class State(Generic[S, Note, Details]):
     """Where a run stands: what a method's generator yields, at the start and after each iteration.
 
     Yield new arrays each time, since the loop compares each state with the one before.
@@ -29,7 +29,7 @@ class State(Generic[S, Note, Working]):
         objective: The objective at these centres.
         U: The (c, n) memberships. Leave them out if they follow from the centres and the costs.
         note: Anything small that the history should keep, such as feature weights.
-        working: Anything large that ``finish`` or ``details`` needs. It is not recorded.
+        details: What the result is to offer besides labels. Only the last state's are kept.
         next_centers: The array from which the generator will go on, if that alone decides its next
             state. The run can then be accelerated.
     """
@@ -39,7 +39,7 @@ class State(Generic[S, Note, Working]):
     objective: float | Floats
     U: Floats | None = None
     note: Note = cast(Note, None)
-    working: Working = cast(Working, None)
+    details: Details = cast(Details, None)
     next_centers: Floats | None = None
 
 

@@ -81,8 +81,8 @@ class Method:
         return np.append(labels, np.int32(-1)).take(state.samples.index)
 
     def details(self, state: State, order: Integers) -> object:
-        """The result's ``details``. Its cluster i is cluster ``order[i]`` of the state."""
-        return None
+        """The result's: by default the state's. Its cluster i is the state's ``order[i]``."""
+        return state.details
 
     def model_centers(self, samples: Samples, V: Floats) -> Floats:
         """Centres in the input's units, as centres among the samples."""

@@ -1,13 +1,11 @@
 """Two ways to cut an image into small regions that follow its edges."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Integers
 from ..core.fast.morphology import erode, reconstruct
-from ..inputs import Image, Span, optional_span, real_number, whole_number
+from ..inputs import Image, Span, at_most, real_number, whole_number
 from .canvas import Canvas, Picture, perceptual
 
 MOST_RADII = 50
@@ -29,8 +27,7 @@ def slic(
             seeds' grid. Higher values give squarer superpixels.
         value_range: The values of black and white; by default the image's own extremes.
     """
-    settings = slic_settings(seeds, compactness)
-    return slic_on(Canvas.of(image, optional_span(value_range)), **settings)
+    return slic_on(Canvas.of(image, value_range), seeds, compactness)
 
 
 def watershed(
@@ -41,27 +38,14 @@ def watershed(
     ``radius`` is that of the first disc; larger ones give fewer regions. The other arguments and
     the result are as for :func:`slic`.
     """
-    return watershed_on(Canvas.of(image, optional_span(value_range)), first_radius(radius))
-
-
-def slic_settings(seeds: int, compactness: float) -> dict[str, Any]:
-    """Check SLIC's settings."""
-    return {
-        "seeds": whole_number(seeds, "seeds", 1),
-        "compactness": real_number(compactness, "compactness", 1e-3),
-    }
-
-
-def first_radius(radius: int) -> int:
-    """Check the watershed's setting."""
-    if whole_number(radius, "radius", 1) > MOST_RADII:
-        raise ValueError(f"radius must be at most {MOST_RADII}, not {radius}.")
-    return int(radius)
+    return watershed_on(Canvas.of(image, value_range), radius)
 
 
 def slic_on(canvas: Canvas, seeds: int, compactness: float) -> Integers:
     from skimage import segmentation
 
+    seeds = whole_number(seeds, "seeds", 1)
+    compactness = real_number(compactness, "compactness", 1e-3)
     colours = perceptual(canvas.unit)
     regions = segmentation.slic(
         colours,
@@ -76,6 +60,7 @@ def slic_on(canvas: Canvas, seeds: int, compactness: float) -> Integers:
 def watershed_on(canvas: Canvas, radius: int) -> Integers:
     from skimage import segmentation
 
+    radius = at_most(MOST_RADII)(whole_number(radius, "radius", 1), "radius")
     relief = multiscale_relief(colour_gradient(canvas.unit), radius)
     return canvas.restore(segmentation.watershed(relief, connectivity=2))
 

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Booleans, Floats, Integers
-from ..inputs import Image, Span, optional_span
+from ..inputs import Image, Span
 from .canvas import Canvas
 from .maps import GROUPS, feature_groups, group_of, maps_on
 from .pooling import Members, weighted_means
-from .superpixels import borders, slic_on, slic_settings
+from .superpixels import borders, slic_on
 
 ROUNDING = 1e-6  # what single precision leaves of a constant feature
 
@@ -60,8 +60,7 @@ def feature_table(
     value_range: Span | None = None,
 ) -> FeatureTable:
     """Cut an image by :func:`slic`, and :func:`pool` each of its :func:`feature_maps`."""
-    settings, groups = slic_settings(seeds, compactness), feature_groups(groups)
-    return table_on(Canvas.of(image, optional_span(value_range)), groups, **settings)
+    return table_on(Canvas.of(image, value_range), feature_groups(groups), seeds, compactness)
 
 
 def table_on(

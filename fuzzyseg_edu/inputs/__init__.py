@@ -4,7 +4,6 @@ from .arguments import (
     Span,
     center_array,
     label_array,
-    optional_span,
     real_number,
     some_numbers,
     value_span,

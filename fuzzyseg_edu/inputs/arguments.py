@@ -46,11 +46,6 @@ def value_span(value_range: Any) -> Span:
     return float(ends[0]), float(ends[1])
 
 
-def optional_span(value_range: Any) -> Span | None:
-    """Check a (lowest, highest) pair, if there is one."""
-    return None if value_range is None else value_span(value_range)
-
-
 def center_array(init: ArrayLike, c: int, p: int) -> Floats:
     """Check starting centres, and return a copy of shape (c, p)."""
     V = np.array(numeric_array(init, "init"), dtype=float)

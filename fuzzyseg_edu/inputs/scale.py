@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
-from .arguments import Span
+from .arguments import Span, value_span
 from .images import Data
 
 
@@ -25,7 +25,7 @@ class Scale(NamedTuple):
         if data.weights is not None:
             valid = valid[data.valid(data.weights) > 0]
         least, most = float(valid.min()), float(valid.max())
-        low, high = value_range or (least, most)
+        low, high = (least, most) if value_range is None else value_span(value_range)
         if least < low or most > high:
             raise ValueError(f"Values from {least:g} to {most:g} do not fit {value_range=}.")
         return cls(low, (high - low) or 1.0)

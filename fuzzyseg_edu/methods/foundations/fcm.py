@@ -53,7 +53,7 @@ class fcm(Method):
                 sums.append(eq.center_sums(A, X[k]))
             moment, mass = map(np.add.reduce, zip(*sums, strict=True))
             next_V = eq.centers(moment, mass, V)  # the centre update: Σ a x / Σ a
-            yield State(samples, V, J, next_centers=next_V)
+            yield State(samples, V, J, details=mass, next_centers=next_V)
             V = next_V
 
     def start(self: Method, samples: Samples, c: int, rng: Rng) -> Floats:
@@ -74,10 +74,7 @@ class fcm(Method):
         return float(eq.objective(eq.pulls(U, state.samples.w, self.m), D))
 
     def details(self: Method, state: State, order: Integers) -> FCMDetails:
-        w, masses = state.samples.w, np.zeros(len(order))
-        for k in blocks(w, len(order)):
-            masses += self.memberships(state, k) ** self.m @ w[k]
-        return FCMDetails(len(w), masses[order])
+        return FCMDetails(len(state.samples.X), masses=state.details[order, 0])
 
 
 def converge(samples: Samples, V: Floats, m: float) -> State:

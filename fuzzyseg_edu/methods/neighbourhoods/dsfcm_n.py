@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Rng
+from ...arrays import Floats, Rng
 from ...core import Grid, Method, State, States, Stop, equations as eq, objective_settled, settled
 from ...inputs import AUTO, Data, Footprint, Fuzzifier, Positive, Spacing, Window
 from ..foundations.fcm import fcm
@@ -67,7 +67,8 @@ class dsfcm_n(Method):
             D = grid.neighbour_sums(eq.squared_distances(X - E, V))
             U = eq.memberships(D, m)
             A = eq.pulls(U, w, m)
-            yield State(grid, V, eq.objective(A, D) + (penalty * abs(E)).sum(), U, working=E)
+            J = eq.objective(A, D) + (penalty * abs(E)).sum()
+            yield State(grid, V, J, U, details=DSFCMDetails(E.reshape(*grid.valid.shape, -1)))
             B = grid.neighbour_sums(A)
             V = eq.weighted_mean(X - E, B, V)
             E = deviations(X, V, B, penalty / 2)
@@ -75,6 +76,3 @@ class dsfcm_n(Method):
     def stopping_rule(self, before: State, after: State, tol: float) -> Stop | None:
         """A few corrected pixels drift for hundreds of iterations after J has stopped falling."""
         return objective_settled(before, after, tol / 100) or settled(before, after, tol)
-
-    def details(self, state: State[Grid, None, Floats], order: Integers) -> DSFCMDetails:
-        return DSFCMDetails(state.working.reshape(*state.samples.index.shape, -1))

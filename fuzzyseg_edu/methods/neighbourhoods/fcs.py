@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from ...arrays import Floats, Rng, Rows
-from ...core import Method, Samples, State, States, blocks, distinct_samples, equations as eq
+from ...core import Method, Samples, State, States, distinct_samples
 from ...inputs import AUTO, Data, Fuzzifier, NonNegative, at_most
 from ..foundations.fcm import fcm
 
@@ -44,18 +44,11 @@ class fcs(Method):
         return separation_cost(samples.distances(V, k), V, samples.mean, self.eta)
 
     def iterate(self, samples: Samples, V: Floats, rng: Rng | None = None) -> States:
-        while True:
-            J, sums = 0.0, []
-            for k in blocks(samples.X, len(V)):
-                D = self.costs(samples, V, k)
-                A = eq.pulls(eq.memberships(D, self.m), samples.w[k], self.m)
-                J += float(eq.objective(A, D))
-                sums.append(eq.center_sums(A, samples.X[k]))
-            moment, mass = map(np.add.reduce, zip(*sums, strict=True))
-            pushed = pushed_centers(eq.centers(moment, mass, V), samples.mean, self.eta)
-            next_V = np.where(mass > 0, pushed, V)
-            yield State(samples, V, J, next_centers=next_V)
-            V = next_V
+        """FCM's iteration with these costs, whose next centres are then pushed outwards."""
+        for state in fcm.iterate(self, samples, V):
+            means, mass = np.asarray(state.next_centers), state.details
+            np.copyto(means, pushed_centers(means, samples.mean, self.eta), where=mass > 0)
+            yield state
 
     def transfer(self, state: State, data: Data) -> State:
         samples = distinct_samples(data)

@@ -52,13 +52,9 @@ def vote_out(labels: Integers, noise_class: int, background: int) -> Integers:
         raise ValueError("The noise class and the background must be two different clusters.")
     is_noise = labels == noise_class
     ballots = np.stack([neighbour[is_noise] for neighbour in _neighbours(labels)])
-    winner = np.full(ballots.shape[1], background)
-    most = (ballots == background).sum(axis=0)
-    for candidate in sorted(set(np.unique(ballots).tolist()) - {-1, noise_class}):
-        votes = (ballots == candidate).sum(axis=0)
-        winner[votes > most] = candidate
-        most = np.maximum(most, votes)
-    labels[is_noise] = winner
+    classes = [background, *sorted(set(np.unique(ballots).tolist()) - {-1, noise_class})]
+    votes = [np.count_nonzero(ballots == one, axis=0) for one in classes]
+    labels[is_noise] = np.take(classes, np.argmax(votes, axis=0))  # a tie goes to the first
     return labels
 
 

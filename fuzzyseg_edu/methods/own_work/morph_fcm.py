@@ -54,4 +54,4 @@ class morph_fcm(Method):
         maps, valid = state.samples.expand(self.memberships(state, slice(None))), pixels.index >= 0
         U = np.array([window_median(u[..., None], valid, self.window)[valid, 0] for u in maps])
         U += 1e-9 * maps[:, valid]  # if every median is 0, the pixel's own memberships decide
-        return replace(state, samples=pixels, U=U / U.sum(axis=0))
+        return replace(state, samples=pixels, U=U / U.sum(axis=0), details=None)

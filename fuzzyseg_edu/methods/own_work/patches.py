@@ -9,9 +9,9 @@ turns      (8, s)          the orders in which a square's pixels lie when turned
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ...core import blocks
 
 LEAST_SHARE = 1e-5  # of a histogram's bin
+BATCH = 512
 
 
 def log_likelihoods(bins: Integers, labels: Integers, w: Floats, c: int) -> Floats:
@@ -53,8 +53,8 @@ def square_turns(side: int) -> Integers:
 def best_templates(P: Floats, templates: Floats, penalties: Floats) -> tuple[Integers, Floats]:
     """Each patch's cheapest template, and its cost: the evidence against it, plus its penalty."""
     T, chosen = np.column_stack([templates, -penalties]).astype(np.float32), []
-    for k in blocks(P, len(T)):
-        part = np.pad(P[k], [(0, 0), (0, 1)], constant_values=1)
+    for first in range(0, len(P), BATCH):
+        part = np.pad(P[first : first + BATCH], [(0, 0), (0, 1)], constant_values=1)
         chosen.append((part.astype(np.float32) @ T.T).argmax(axis=1))
     best = np.concatenate(chosen)
     return best, P.clip(min=0).sum(axis=1) - np.vecdot(P, templates[best]) + penalties[best]

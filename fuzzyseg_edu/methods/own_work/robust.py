@@ -92,7 +92,7 @@ class robust(Method):
         while True:
             shapes = ShapeDetails(T.reshape(count, side, side) > 0, uses / uses.sum())
             best, costs = patches.best_templates(P, *shapes.copies())  # each patch's template
-            yield State(grid, V, costs.sum(), note=shapes, working=field)
+            yield State(grid, V, costs.sum(), note=shapes, details=field)
             which, turn = np.divmod(best, 8)
             T = patches.new_templates(np.take_along_axis(P, unturn[turn], axis=1), which, T)
             uses[:] = np.bincount(which, minlength=count) + 1e-9
@@ -118,7 +118,7 @@ class robust(Method):
 
     def finish(self, grid: Grid, state: State[Grid, ShapeDetails, Field]) -> State:
         """Each patch's template votes on its pixels, with most weight near its middle."""
-        field, valid, side, c = state.working, grid.valid, self.window, len(state.centers)
+        field, valid, side, c = state.details, grid.valid, self.window, len(state.centers)
         places, (copies, penalties) = np.flatnonzero(field.inside), state.note.copies()
         if valid.sum() > DENSE_PIXELS:
             row, column = np.divmod(places, valid.shape[-1] + side - 1)

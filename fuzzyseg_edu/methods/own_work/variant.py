@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Rng
+from ...arrays import Floats, Rng
 from ...core import Grid, Method, Samples, State, States, Stop, equations as eq, settled
 from ...core.samples import distinct_samples, pixel_samples
 from ...inputs import AUTO, Data, Flag, Footprint
@@ -112,21 +112,19 @@ class variant(Method):
     def iterate(self, samples: Samples, V: Floats, rng: Rng) -> States:
         X, w, m, shape = samples.X, samples.w, self.m, (len(V), len(samples.X))
         U = eq.memberships(samples.distances(V), m if m > 1 else 2)
-        A, known = eq.pulls(U, w, m), {"w": w, "U": U, "grid": samples}
-        extras = {**self.options, **_estimate(self.calibrate, X, A, V, {**self.options, **known})}
+        A, known = eq.pulls(U, w, m), {"w": w, "U": U, "grid": samples, **self.options}
+        extras = {**self.options, **_estimate(self.calibrate, X, A, V, known)}
         while True:
-            extras = extras | _estimate(self.learn, X, A, V, extras | known)
-            D = _shaped(_call(self.cost, extras | known, X, V), shape, "cost")
-            U = _shaped(_call(self.share, extras | known, D), shape, "share")  # membership update
+            extras = extras | _estimate(self.learn, X, A, V, known | extras)
+            known |= extras
+            D = _shaped(_call(self.cost, known, X, V), shape, "cost")
+            U = _shaped(_call(self.share, known, D), shape, "share")  # the membership update
             A, known["U"] = eq.pulls(U, w, m), U
-            J = _call(self.objective, extras | known, X, w, U, V) if self.objective else None
-            next_V = _shaped(_call(self.move, extras | known, X, A, V.copy()), V.shape, "move")
-            state: State = State(
-                samples, V, eq.objective(A, D) if J is None else J, U, None, extras
-            )
-            if self.transfers:  # otherwise the parameters may be as large as the image
-                state = replace(state, note=extras, next_centers=None if self.learn else next_V)
-            yield state
+            J = _call(self.objective, known, X, w, U, V) if self.objective else eq.objective(A, D)
+            next_V = _shaped(_call(self.move, known, X, A, V.copy()), V.shape, "move")
+            note = extras if self.transfers else None  # or they may be as large as the image
+            offered = next_V if self.transfers and not self.learn else None
+            yield State(samples, V, J, U, note, VariantDetails(extras), offered)
             V = next_V
 
     def stopping_rule(self, before: State, after: State, tol: float) -> Stop | None:
@@ -134,16 +132,13 @@ class variant(Method):
 
     def objective_at(self, state: State, U: Floats, V: Floats) -> float:
         X, w = state.samples.X, state.samples.w
-        extras = state.working | {"w": w, "U": state.U, "grid": state.samples}
+        extras = {"w": w, "U": state.U, "grid": state.samples} | state.details.extras
         if self.objective:
             return float(_call(self.objective, extras, X, w, U, V))
         return float(eq.objective(eq.pulls(U, w, self.m), _call(self.cost, extras, X, V)))
 
-    def details(self, state: State, order: Integers) -> VariantDetails:
-        return VariantDetails(state.working)
-
     def transfer(self, state: State, data: Data) -> State:
-        fitted = replace(self, calibrate=None, learn=None, options=state.working)
+        fitted = replace(self, calibrate=None, learn=None, options=state.details.extras)
         return Method.transfer(fitted, state, data)
 
 

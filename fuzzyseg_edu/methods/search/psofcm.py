@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Booleans, Floats, Integers, Rng
+from ...arrays import Booleans, Floats, Rng
 from ...core import Method, Samples, State, States, Stop, blocks
 from ...core.starts import summary
 from ...inputs import AUTO, Count, Data, Flag, Fuzzifier, NonNegative, Pair
@@ -177,8 +177,8 @@ class psofcm(Method):
                 G, lowest = P[:, [J_P.argmin()]], stage.best
                 if (found := fitness(samples, G, m)[0] * samples.w.sum()) < objective:
                     V, objective = G[:, 0], found
-            ending = SwarmDetails(stage.evaluations, len(searched.X), Z.swapaxes(0, 1))
-            yield State(samples, V, objective, note=stage, working=ending)
+            details = SwarmDetails(stage.evaluations, len(searched.X), Z.swapaxes(0, 1))
+            yield State(samples, V, objective, note=stage, details=details)
             moves, stalled = list[Move](), False
             while len(moves) < self.moves and not stalled:
                 G, r = P[:, [J_P.argmin()]], rng.random((2, *Z.shape))
@@ -201,9 +201,6 @@ class psofcm(Method):
     def finish(self, samples: Samples, state: State) -> State:
         end = converge(samples, state.centers, self.m) if self.polish else state
         return replace(state, centers=end.centers, objective=end.objective)
-
-    def details(self, state: State[Samples, Stage, SwarmDetails], order: Integers) -> SwarmDetails:
-        return state.working
 
     def transfer(self, state: State, data: Data) -> State:
         return fcm(self.m).transfer(state, data)

@@ -129,7 +129,7 @@ class feature_reduction(Method):
     m: Fuzzifier = AUTO
     prune: Flag = field(default=True, kw_only=True)
 
-    shares_weights, transfers, descends = True, True, False
+    learns, shares_weights, transfers, descends = True, True, True, False
     footprint = Footprint(sample=31, sample_value=24, sample_membership=31)
 
     def samples(self, data: Data, c: int) -> Features:
@@ -153,7 +153,7 @@ class feature_reduction(Method):
             yield State(samples, V, J, U, weighing)
             A = eq.pulls(U, samples.w, self.m)
             V = eq.weighted_mean(samples.X, A, V)  # the centre update
-            Q = total_scatters(A, samples.X, V).sum(axis=0, keepdims=True)
+            Q = self.scatters(A, samples.X, V).sum(axis=0, keepdims=True)
             weighing = self.weigh(samples, Q, samples.w.sum() / len(V), weighing.kept)
 
     def first_weighing(self, samples: Features, F: Floats) -> Weighing:
@@ -170,18 +170,20 @@ class feature_reduction(Method):
         F = feature_weights(Q, samples.eta, tau, left)  # afresh: the survivors may have underflowed
         return Weighing(offered, threshold, np.flatnonzero(kept & ~left), left, F)
 
+    def scatters(self, A: Floats, X: Floats, V: Floats) -> Floats:
+        """Q, added up block by block."""
+        return np.sum([scatters(A[:, k], X[k], V) for k in blocks(X, V.size)], axis=0)
+
     def threshold(self, samples: Features, kept: Booleans) -> float:
         """1/√(n p), or 0 if nothing may be dropped."""
-        return float(self.prune / np.sqrt(samples.w.sum() * kept.sum()))
+        return float((self.prune and self.learns) / np.sqrt(samples.w.sum() * kept.sum()))
 
-    def assign(
-        self, samples: Features, V: Floats, weighing: Weighing, learns: bool = True
-    ) -> tuple[Floats, float]:
+    def assign(self, samples: Features, V: Floats, weighing: Weighing) -> tuple[Floats, float]:
         """The memberships that these centres and weights give, and the objective."""
         X, w, F, H = samples.X, samples.w, weighing.weights, samples.eta * weighing.weights
         D = np.hstack([weighted_distances(X[k], V, H) for k in blocks(X, V.size)])
         U = eq.memberships(D, self.m)
-        entropy = w.sum() / len(V) * F[H > 0] @ np.log(H[H > 0]) if learns else 0
+        entropy = w.sum() / len(V) * F[H > 0] @ np.log(H[H > 0]) if self.learns else 0
         return U, float(eq.objective(eq.pulls(U, w, self.m), D)) / weighing.separation + entropy
 
     def stopping_rule(self, before: State, after: State, tol: float) -> Stop | None:
@@ -207,11 +209,6 @@ class feature_reduction(Method):
         samples = replace(state.samples, X=X, w=plain.w, index=plain.index, inputs=plain.X)
         U, J = self.assign(samples, state.centers, state.note)
         return State(samples, state.centers, J, U, state.note)
-
-
-def total_scatters(A: Floats, X: Floats, V: Floats) -> Floats:
-    """Q, added up block by block."""
-    return np.sum([scatters(A[:, k], X[k], V) for k in blocks(X, V.size)], axis=0)
 
 
 def with_features(samples: Samples, names: tuple[str, ...]) -> Features:

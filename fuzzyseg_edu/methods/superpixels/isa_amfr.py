@@ -12,13 +12,7 @@ from ...features.canvas import Canvas
 from ...features.maps import GROUPS, feature_groups
 from ...features.table import FeatureTable, table_on
 from ...inputs import Count, Data, Flag, Footprint, ValueRange, real_number
-from .feature_reduction import (
-    Features,
-    feature_reduction,
-    total_scatters,
-    weighted_distances,
-    with_features,
-)
+from .feature_reduction import Features, feature_reduction, weighted_distances, with_features
 from .sffcm import sffcm, superpixel_samples
 
 LEAST_SEPARATION, LEAST_MORAN = 0.5, 0.3
@@ -75,6 +69,11 @@ class isa_amfr(feature_reduction):
         if self.select_first and self.groups == ("position",):
             raise ValueError("select_first leaves position out, so it needs another group.")
 
+    @property
+    def learns(self) -> bool:
+        """Whether the weights are learnt. If features are selected first, they stay equal."""
+        return not self.select_first
+
     def samples(self, data: Data, c: int) -> Features:
         if len(data.shape) == 1 and not self.select_first:
             return super().samples(data, c)
@@ -89,26 +88,23 @@ class isa_amfr(feature_reduction):
 
     def iterate(self, samples: Features, V: Floats, rng: Rng) -> States:
         X, w, variances = samples.X, samples.w, eq.variances(samples.X, samples.w)
-        learns = not self.select_first
+        separates = self.separate and self.learns
 
         def separation_at(V: Floats, F: Floats) -> float:
-            return (self.separate and learns and separation(V, samples.eta * F, variances)) or 1.0
+            return (separation(V, samples.eta * F, variances) or 1.0) if separates else 1.0
 
-        F = rng.random(V.shape) if self.random_weights and learns else np.ones(V.shape)
+        F = rng.random(V.shape) if self.random_weights and self.learns else np.ones(V.shape)
         weighing = self.first_weighing(samples, F)
         S = separation_at(V, weighing.weights)
         while True:
             weighing = replace(weighing, separation=S)
-            U, J = self.assign(samples, V, weighing, learns)  # the membership update
+            U, J = self.assign(samples, V, weighing)  # the membership update
             yield State(samples, V, J, U, weighing)
             A = eq.pulls(U, w, self.m)
             V = eq.weighted_mean(X, A, V)  # the centre update
             S = separation_at(V, weighing.weights)
-            Q = total_scatters(A, X, V) if learns else np.zeros(V.shape)  # 0 gives equal weights
+            Q = self.scatters(A, X, V) if self.learns else np.zeros(V.shape)
             weighing = self.weigh(samples, Q, S * w.sum() / len(V), weighing.kept)
-
-    def threshold(self, samples: Features, kept: Booleans) -> float:
-        return 0.0 if self.select_first else super().threshold(samples, kept)
 
     def model_centers(self, samples: Features, V: Floats) -> Floats:
         return sffcm.model_centers(self, samples, V) if samples.is_pooled else V

@@ -5,8 +5,9 @@ a, b          (c, n)     the least and the greatest pulls
 intervals     (c, p, 2)  the lowest and the highest place of each centre, feature by feature
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -80,16 +81,18 @@ class IntervalDetails:
     Attributes:
         intervals: (c, p, 2), each centre's lowest and highest place along each feature.
         f_api: The index f_API, in the input's units squared.
-        lower: The lower memberships.
-        upper: The upper memberships.
-        crisp: The single values between them, before they are scaled to sum to one.
     """
 
     intervals: Floats
     f_api: float
-    lower: Floats = field(repr=False)
-    upper: Floats = field(repr=False)
-    crisp: Floats = field(repr=False)
+    _map: Callable[[int], Floats] = field(repr=False)
+
+    lower = cached_property(lambda self: self._map(0))
+    """The lower memberships."""
+    upper = cached_property(lambda self: self._map(1))
+    """The upper memberships."""
+    crisp = cached_property(lambda self: self._map(2))
+    """The single values between them, before they are scaled to sum to one."""
 
 
 @dataclass(frozen=True)
@@ -156,8 +159,11 @@ class it2fcm(Method):
         return U / U.sum(axis=0)
 
     def details(self, state: State[Samples, Reduction, None], order: Integers) -> IntervalDetails:
-        maps = (state.samples.expand(U[order]) for U in self.bounds(state, slice(None)))
-        return IntervalDetails(state.note.intervals[order], state.note.f_api, *maps)
+        intervals, f_api = state.note
+        return IntervalDetails(intervals[order], f_api, partial(self._map, state, order))
+
+    def _map(self, state: State, order: Integers, which: int) -> Floats:
+        return state.samples.expand(self.bounds(state, slice(None))[which][order])
 
     def transfer(self, state: State, data: Data) -> State:
         return replace(super().transfer(state, data), note=state.note)

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from . import equations as eq
-from .fast.blocks import blocks
-from .samples import Samples
-from .starts import summary
+from .arrays import Floats
+from .core import Samples, blocks, equations as eq
+from .core.starts import summary
+from .result import Result, sample_labels
 
 # Values of `separation`. On photographs and tables, sound fits had over 0.4, and merged ones 0.
 COLLAPSED, WELL_APART = 0.1, 0.8
 MERGED = 1e-3
+NEAR = 0.25  # of the data's radius: centres with wider gaps need no test for merging or collapse
 MOST_TRIES = 4
 
 
@@ -48,13 +48,35 @@ def lower_fuzzifiers(samples: Samples) -> list[float]:
     return [round(1 + float(f"{step:.2g}"), 6) for step in steps]
 
 
-def separation(samples: Samples, V: Floats, labels: Integers) -> float:
+def separation(result: Result) -> float:
     """The least ratio of two centres' gap to the gap between the plain means of their classes.
 
     It is near 1 for a sound fit, and falls to 0 as fuzziness draws two centres together.
     """
+    if result.stop_reason in ("merged", "empty"):
+        return 0.0
+    samples, V = result.samples, result.history.centers[-1]
+    labels = sample_labels(result.method, result._state, result.order)
     sums = [np.bincount(labels, samples.w * x, len(V)) for x in (1, *samples.X.T)]
     mass, moment = np.split(np.array(sums, dtype=float).T, [1], axis=1)
     pairs = np.triu_indices(len(V), 1)
     gaps, class_gaps = (eq.center_gaps(Z)[pairs] for Z in (V, eq.centers(moment, mass, V)))
     return float((gaps / np.where(class_gaps > 0, class_gaps, np.inf)).min(initial=1))
+
+
+def has_collapsed(result: Result) -> bool:
+    """Whether a lower m might keep this run's centres apart."""
+    samples, (first, last) = result.samples, result.history.centers[[0, -1]]
+    first_gap, last_gap = eq.center_gaps(first).min(), eq.center_gaps(last).min()
+    if result.n_iter == result.settings["max_iter"] and last_gap > 2 * first_gap:
+        return False  # cut short, while its centres were still moving apart
+    if centers_merged(samples, first):  # it started from a run of FCM that collapsed
+        return not result.converged or centers_merged(samples, result.history.centers[-2:][0])
+    if not result.method.sums_to_one:
+        return False  # nothing keeps such centres apart, whatever m is
+    if last_gap >= NEAR * samples.radius:
+        return False
+    is_unsettled = result.method.exhausted == "schedule" or result.stop_reason == "index"
+    if is_unsettled and estimated_bound(samples) > 2:
+        return False  # such a run can leave two centres together by chance
+    return separation(result) < COLLAPSED
