@@ -35,16 +35,16 @@ def targets() -> Rows:
     berkeley = {name: fz.datasets.bsds500(name).image for name in on_disk}
     one_start = {"init": "random", **FIXED}
     for method, size, image, c, keywords, least, aim in [
-        ("fcm", "grey 512²", stock("camera"), 4, one_start, 200, 400),
-        ("fcm", "colour 512²", stock("astronaut"), 5, one_start, 15, 30),
+        ("fcm", "grey 512²", stock("camera"), 4, one_start, 400, 800),
+        ("fcm", "colour 512²", stock("astronaut"), 5, one_start, 18, 30),
         ("flicm", "grey 512²", stock("camera"), 4, one_start, 5, 10),
-        ("dflicm", "grey 512²", stock("camera"), 4, one_start, 3.5, 8),
+        ("dflicm", "grey 512²", stock("camera"), 4, one_start, 4.5, 8),
         *(
             ("ait2ifcm", f"{name} 481 × 321", stock(name)[:321, :481], 3, {}, 4, 10)
             for name in ("china", "coffee", "flower", "rocket")
         ),
         *(("ait2ifcm", f"the paper's {name}", x, 3, {}, 4, 10) for name, x in berkeley.items()),
-        ("sapsofcm", "grey 512²", stock("camera"), 5, {}, 10, 30),
+        ("sapsofcm", "grey 512²", stock("camera"), 5, {}, 20, 50),
         ("isa_amfr", "colour 256²", fz.datasets.coast("Italy").image, 2, {}, 1, 2),
         ("sffcm", "colour 512²", stock("astronaut"), 5, {}, 1, 2),
     ]:
