@@ -25,8 +25,15 @@ lint: .venv/.with-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-browser-test: book .venv/.with-test .venv/.with-dev
+browser-test: book build/pyodide/.fetched .venv/.with-test .venv/.with-dev
 	$(BIN)/python -m pytest tests/browser
+
+# Python and NumPy for WebAssembly, in which the core is tested on 32 bits.
+build/pyodide/.fetched: | $(BIN)/python
+	npm install --silent --prefix $(@D) pyodide@314.0.8
+	$(BIN)/python -m pip download --quiet --no-deps --only-binary=:all: --dest $(@D) \
+		--platform pyemscripten_2026_0_wasm32 --python-version 3.14 numpy==2.6.0
+	touch $@
 
 # Move every pin to the newest version, for all platforms and every Python that we support.
 constraints: | $(BIN)/python

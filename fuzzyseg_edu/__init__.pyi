@@ -1,11 +1,13 @@
 from . import (
     comparison as comparison,
+    core as core,
     datasets as datasets,
     display as display,
     exercises as exercises,
     features as features,
     methods as methods,
     metrics as metrics,
+    outliers as outliers,
     pictures as pictures,
     plots as plots,
     widgets as widgets,
