@@ -23,6 +23,7 @@ sphinx:
   recursive_update: true
   extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx_exercise]
   local_extensions:
+    api_members: extensions
     downloads: extensions
     print_layout: extensions
     print_outputs: extensions

@@ -1,4 +1,9 @@
-"""Segment an image, or cluster a table."""
+"""Segment an image, or cluster a table.
+
+``Job`` checks the input, and runs the method's generator ``iterate`` until it settles. That holds
+the method's updates: see ``methods/foundations/fcm.py`` or ``methods/neighbourhoods/flicm.py``. The
+formulas that they call are in ``core/equations.py``.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike

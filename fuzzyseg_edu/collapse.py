@@ -76,7 +76,7 @@ def has_collapsed(result: Result) -> bool:
         return False  # nothing keeps such centres apart, whatever m is
     if last_gap >= NEAR * samples.radius:
         return False
-    is_unsettled = result.method.exhausted == "schedule" or result.stop_reason == "index"
+    is_unsettled = result.method.reason_at_limit == "schedule" or result.stop_reason == "index"
     if is_unsettled and estimated_bound(samples) > 2:
         return False  # such a run can leave two centres together by chance
     return separation(result) < COLLAPSED

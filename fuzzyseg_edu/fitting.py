@@ -1,7 +1,6 @@
 """Run a method on checked input, from its start to its result.
 
-``Job.run`` takes the first centres, and then the states that the method's own
-``iterate`` yields. For FCM, that is in ``methods/foundations/fcm.py``.
+``Job.run`` takes the first centres, and then the states that the method's own ``iterate`` yields.
 """
 
 import warnings
@@ -15,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import collapse
-from .arrays import Floats, Integers, Rng
+from .arrays import Floats, Rng
 from .core import Method, Samples, equations as eq
 from .core.fast.anderson import FEWEST_SAMPLES, accelerated
 from .core.fast.blocks import keep_freed_memory
@@ -28,6 +27,7 @@ from .features.colors import conversion
 from .inputs import Data, Scale, Span, center_array, real_number, whole_number, without_wild_pixels
 from .methods import METHODS
 from .result import FAILURES, History, Result, sample_labels
+from .state_checks import checked
 
 Seed = int | Rng | None
 Category = type[Warning] | None
@@ -96,8 +96,7 @@ class Job:
             raise _too_few(self.samples, c)
         first_draw, has_tolerance = self.rng.bit_generator.state, self.settings["tol"] > 0
         result, are_near = self.run(c, method, progress)
-        may_retry = are_near and has_tolerance and method.with_m(2) is not method
-        if may_retry and collapse.has_collapsed(result):
+        if are_near and has_tolerance and method.has_auto_m and collapse.has_collapsed(result):
             widest = collapse.COLLAPSED  # take the first fit that is well apart, or else the best
             for m in collapse.lower_fuzzifiers(result.samples):
                 self.rng.bit_generator.state = first_draw  # so that giving this m repeats the run
@@ -116,9 +115,10 @@ class Job:
         samples, rng, settings = self.samples, self.rng, self.settings
         gains_from_threads = method.threads or samples.X.shape[1] > MOST_FEATURES
         with nullcontext() if gains_from_threads else one_thread():
-            V = method.start(samples, c, rng) if settings["init"] is None else self.given(c, method)
+            has_init = settings["init"] is not None
+            V = self.given_start(c, method) if has_init else method.start(samples, c, rng)
             start = samples, V, deepcopy(rng)
-            states = method.iterate(samples, V, rng)
+            states = checked(method.iterate(samples, V, rng), method.name, c)
             states = accelerated(states) if settings["accelerate"] else states
             limits = settings["max_iter"], settings["tol"]
             state, reason, record = run(states, method.stopping_rule, *limits, progress)
@@ -131,12 +131,18 @@ class Job:
                 centers = method.input_centers(self.source, state)
             else:
                 centers = state.centers
-            order = _dark_to_bright(centers)
+            # Number the clusters from dark to bright, and equally bright ones feature by feature.
+            middle = np.sort(centers, axis=0)[(c - 1) // 2]
+            scaled = (centers - middle) / (eq.center_gaps(centers).min() or 1)
+            order = np.lexsort(np.column_stack([scaled.mean(axis=1), scaled]).round(6).T[::-1])
             labels = sample_labels(method, state, order)
 
         path, objective, notes = zip(*record, strict=True)
         gap = min(eq.center_gaps(path[0]).min(), eq.center_gaps(path[-1]).min())
-        are_near, reason = gap < collapse.NEAR * state.samples.radius, reason or method.exhausted
+        are_near, reason = (
+            gap < collapse.NEAR * state.samples.radius,
+            reason or method.reason_at_limit,
+        )
         if are_near and collapse.centers_merged(state.samples, state.centers):
             reason = "merged"
         elif reason != "max_iter" and not np.bincount(labels, state.samples.w, c).all():
@@ -158,7 +164,7 @@ class Job:
         )
         return result, bool(are_near)
 
-    def given(self, c: int, method: Method) -> Floats:
+    def given_start(self, c: int, method: Method) -> Floats:
         """The first centres that ``init`` asks for."""
         init, samples = self.settings["init"], self.samples
         if not isinstance(init, str):
@@ -176,7 +182,7 @@ def resolve(method: str | Method) -> Method:
         return METHODS[method]()
     raise ValueError(
         f"Unknown method {method!r}: give one of the names {', '.join(METHODS)}, "
-        "or a call such as methods.fcm(m=2)."
+        "or an instance of a Method, such as methods.fcm(m=2) or my_method()."
     )
 
 
@@ -193,10 +199,3 @@ def _too_few(samples: Samples, c: int) -> ValueError:
     count = f"{samples.n_distinct} {samples.noun}{'s' * (samples.n_distinct != 1)}"
     advice = " Use more seeds." * samples.is_pooled
     return ValueError(f"Cannot make {c} clusters from {count} (equal values count once).{advice}")
-
-
-def _dark_to_bright(V: Floats) -> Integers:
-    """Order centres by the mean of their features, and equally bright ones feature by feature."""
-    scaled = (V - np.sort(V, axis=0)[(len(V) - 1) // 2]) / (eq.center_gaps(V).min() or 1)
-    keys = np.column_stack([scaled.mean(axis=1), scaled]).round(6)
-    return np.lexsort(keys.T[::-1])

@@ -133,7 +133,7 @@ def choose_n_clusters(
     # With few features, centres merge only where there are too many, which is evidence to keep.
     has_few_features = estimated_bound(job.samples) >= FEW_FEATURES_BOUND
     is_fixed = has_few_features and trials[tried[0]].method is method
-    compared = method.with_m(2) if is_fixed else method
+    compared = method.with_m(2) if is_fixed and method.has_auto_m else method
     trials |= {c: _trial(run(c, compared)) for c in tried[1:]}
     while True:
         # An index has no meaning across different values of m.

@@ -234,7 +234,7 @@ def test_only_narrow_products_are_kept_to_one_thread(features, during):
     seen = []
 
     class watched(fz.methods.fcm):
-        exhausted = "schedule"
+        reason_at_limit = "schedule"
 
         def stopping_rule(self, *_):
             seen.append(count())

@@ -245,6 +245,20 @@ def test_links_lead_to_the_new_edition(small_book):
     resave(second, lambda notebook: notebook.metadata["fuzzyseg_edu"].pop("written"))  # as in 0.1.0
     write_course(Path("course"))
     assert "(02-two-new.ipynb)" in first.read_text()
+    second.unlink()  # tidying up brings no second copy, and changes no other notebook
+    before = contents()
+    write_course(Path("course"))
+    assert contents() == before
+
+
+def test_outputs_are_cleared_only_for_a_new_edition(small_book):
+    small_book("01-one", "# One\n\nSee [the next](02-two.md).", new_code_cell("1"))
+    first, second = write_course(Path("course"))
+    output = nbformat.v4.new_output("stream", text="an hour's run")
+    resave(first, lambda notebook: notebook.cells[-1].outputs.append(output))
+    second.write_text("my notes")
+    write_course(Path("course"))
+    assert "an hour's run" in first.read_text()
 
 
 @pytest.mark.parametrize("place", ["01-one", "renamed", ".ipynb_checkpoints/01-one-checkpoint"])

@@ -16,7 +16,7 @@ LAYERS = [
     {"core", "pictures"},
     {"features", "plots"},
     {"methods", "result"},
-    {"collapse", "option_text"},
+    {"collapse", "state_checks", "option_text"},
     {"fitting"},
     {"api", "io", "metrics"},
     {"datasets", "estimator", "outliers", "display", "selection"},

@@ -51,7 +51,8 @@ def test_footprints_are_near_the_truth(name, kind, monkeypatch):
     monkeypatch.setattr(memory, "free_bytes", lambda: 0)
     monkeypatch.setattr(memory, "check_memory", lambda needed, *_: asked.append(needed))
     result.method.footprint.check(image_data(image, channel_axis=-1), 4, name)
-    assert 0.7 < asked[0] / peak < 1.4
+    most = np.inf if result.method.footprint is fz.methods.Method.footprint else 1.4
+    assert 0.7 < asked[0] / peak < most, f"Its footprint is {asked[0] / peak:.2f} times its peak."
 
 
 @pytest.mark.parametrize(

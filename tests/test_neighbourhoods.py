@@ -84,7 +84,7 @@ def test_neighbour_weights():
     assert thick[1, 1, 0] / thick[0, 1, 1] == pytest.approx((1 + 3) / (1 + 1))
 
 
-@pytest.mark.parametrize("name", ["fcm", "fcs", *(n for n in WINDOWED if "flicm" not in n)])
+@pytest.mark.parametrize("name", ["fcm", "fcs", *(n for n in WINDOWED if fz.METHODS[n]().descends)])
 def test_the_objective_never_rises(noisy, name):
     J = fixed(noisy, 3, name, init=[20, 60, 110]).history.objective
     assert (np.diff(J) <= 1e-10 * abs(J[0])).all()

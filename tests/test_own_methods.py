@@ -117,3 +117,60 @@ def test_a_generator_may_end_by_itself_and_is_replayed_with_its_random_numbers(g
         replayed = [state.centers[result.order] for state in result.replay()]
         assert_array_equal(replayed, result.history.centers)
     assert len(fz.explore(result).frames) > 2
+
+
+@dataclass(frozen=True)
+class mistaken(Method):
+    mistake: str = ""
+
+    def samples(self, data, c):
+        return Grid.of(data)
+
+    def iterate(self, grid, V, rng):
+        V, U = V.copy(), np.zeros((len(V), len(grid.X)))
+        while True:
+            U = U if self.mistake == "U in place" else U.copy()
+            U[:] = eq.memberships(D := grid.distances(V), 2)
+            A = U**2 * (1 if self.mistake == "no weights" else grid.w)
+            J = eq.objective(A, D)
+            yield {
+                "transposed": State(grid, V, J, U.T),
+                "swapped": State(grid, V, U, J),
+                "a tuple": (V, U),
+                "NaN": State(grid, V, J * np.nan, U),
+            }.get(self.mistake, State(grid, V, J, U))
+            V = V if self.mistake == "V in place" else V.copy()
+            V[:] = eq.weighted_mean(grid.X, A, V)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        ("U in place", "changes an array that it has yielded"),
+        ("V in place", "changes an array that it has yielded"),
+        ("transposed", "memberships of shape"),
+        ("swapped", "one number J"),
+        ("a tuple", "must yield State"),
+        ("NaN", "objective is nan"),
+    ],
+)
+def test_a_beginners_mistake_is_named(grey, mistake, message):
+    with pytest.raises(ValueError, match=message):
+        fz.segment(grey, 3, mistaken(mistake))
+
+
+def test_forgotten_weights_are_noticed():
+    assert fz.check_method(mistaken())
+    assert "weights w" in fz.check_method(mistaken("no weights")).faults["masks"]
+
+
+def test_a_variant_may_write_into_the_last_memberships(grey):
+    def share(D, U):
+        U[:] = eq.memberships(D, 2)
+        return U
+
+    found, plain = (
+        fz.segment(grey, 3, method, init=[20, 60, 110]).centers
+        for method in (variant("x", eq.squared_distances, share=share), "fcm")
+    )
+    assert_allclose(found, plain, atol=0.01)

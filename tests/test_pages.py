@@ -55,7 +55,7 @@ def test_the_methods_page_repeats_what_each_method_declares(words, holds):
     text = page("book/methods.md")
     rows = zip(column(text, "Property"), column(text, "Methods"), strict=True)
     (listed,) = (cell for claim, cell in rows if words in claim)
-    assert set(names(listed)) == {name for name, make in fz.METHODS.items() if holds(make())}
+    assert set(names(listed)) == {name for name, make in fz.METHODS.items() if holds(make())}, words
 
 
 @pytest.mark.parametrize("paper", PAPERS)

@@ -168,6 +168,14 @@ def _masks(trial: _Trial) -> str | None:
         return (
             "Masked pixels change the result. A filter or a range must look only inside the mask."
         )
+    # A grid fills masked pixels with the first valid value, so make that one lie between classes.
+    image = trial.image.copy()
+    image[0, 0] = np.quantile(image, [0.05, 0.8], axis=(0, 1)).mean(axis=0)
+    is_image = np.arange(4 * len(image))[:, None] < np.full(image.shape[1], len(image))
+    alone = trial.run(image, init=(V := trial.run().centers))
+    padded = trial.run(np.vstack([image] * 4), mask=is_image, init=V)
+    if abs(padded.centers - alone.centers).max() > 0.03 * np.ptp(V, axis=0).max():
+        return "Masked pixels move the centres. Multiply by the weights w in every sum over pixels."
     return None
 
 
@@ -189,7 +197,8 @@ def _descent(trial: _Trial) -> str | None:
             t = rises[0]
             return (
                 f"The objective rises in iteration {t + 1}, from {J[t]:.8g} to {J[t + 1]:.8g}. "
-                "One of the updates does not minimise it, or a term is missing from it."
+                "One of the updates does not minimise it, or a term is missing from it. If that is "
+                "intended, declare descends=False."
             )
     return None
 
@@ -204,10 +213,13 @@ def _level_in_memberships(trial: _Trial) -> str | None:
         sums_to_one = trial.method.sums_to_one
         dU = U * (push - (U * push).sum(axis=0)) if sums_to_one else U * (1 - U) * push
         if max(trial.slope(dU, 0), trial.slope(target - U, 0, both_ways=False)) > FLAT:
-            return (
-                "Other memberships would lower the objective. Check that the cost is all that "
-                "multiplies u^m there, squared if need be, and that the exponent is −1/(m − 1)."
+            advice = (
+                "Check that the cost is all that multiplies u^m there, squared if need be, and "
+                "that the exponent is −1/(m − 1)."
+                if trial.method.m > 1
+                else "At m = 1, soft memberships need an entropy term in it, Σ w u ln u."
             )
+            return f"Other memberships would lower the objective. {advice}"
     return None
 
 

@@ -39,14 +39,15 @@ class Grid(Samples):
         """The (c, n) values F as c pictures. ``reshape(c, -1)`` undoes it."""
         return F.reshape(len(F), -1, *self.valid.shape[1:])
 
-    def neighbour_sums(self, F: Floats) -> Floats:
+    def neighbour_sums(self, F: Floats, weights: Floats | None = None) -> Floats:
         """Σ_r ω_kr F_ir over the neighbours r of each pixel k, for F of shape (c, n).
 
-        Masked pixels add nothing, and get 0.
+        Masked pixels add nothing, and get 0. Other ``weights`` can be given, as a window.
         """
+        weights = self.weights if weights is None else weights
         sums, valid = np.empty(F.shape), self.valid.ravel()
-        for k, wide, inner in strips(self.valid.shape, len(self.weights)):
-            strip = correlate(self.fold(F[:, wide] * valid[wide]), self.weights)
+        for k, wide, inner in strips(self.valid.shape, len(weights)):
+            strip = correlate(self.fold(F[:, wide] * valid[wide]), weights)
             sums[:, k] = strip.reshape(len(F), -1)[:, inner] * valid[k]
         return sums
 

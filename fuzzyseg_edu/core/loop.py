@@ -30,8 +30,8 @@ class State(Generic[S, Note, Details]):
         U: The (c, n) memberships. Leave them out if they follow from the centres and the costs.
         note: Anything small that the history should keep, such as feature weights.
         details: What the result is to offer besides labels. Only the last state's are kept.
-        next_centers: The array from which the generator will go on, if that alone decides its next
-            state. The run can then be accelerated.
+        next_centers: The centres from which the generator will go on, if they alone decide its next
+            state. Acceleration overwrites this array, so the generator must use the very same one.
     """
 
     samples: S

@@ -26,29 +26,29 @@ class Method:
         name: What results and messages call it: the class's name.
         m: The fuzzifier. Declare ``m: Fuzzifier = AUTO`` to have it checked, and lowered where 2
             makes the centres collapse.
-        sums_to_one: Each sample's memberships do. ``check_method`` tests this claim.
-        scale_invariant: Multiplying an image by a positive number changes no membership. Likewise.
-        descends: The objective never rises. Likewise.
-        accelerates: Whether a default run leaps. Its states must then give ``next_centers``.
+        sums_to_one: It claims that each sample's memberships sum to one.
+        scale_invariant: It claims that multiplying an image by a number changes no membership.
+        descends: It claims that its objective never rises. ``check_method`` tests all three claims.
+        accelerates: Whether a large run uses Anderson acceleration by default. The states must then
+            give ``next_centers``.
         transfers: Whether the centres can label other data, through ``Result.apply``.
-        stopping_rule: ``(before, after, tol) -> Stop or None``, for two states in a row. By default
-            the run ends when its memberships settle.
-        costs: ``(samples, V, k) -> D`` for the samples k, from which memberships follow if a state
-            does not store them. By default, the squared distances.
-        exhausted: The stop reason when the iterations run out. Any but ``"max_iter"`` is a success.
+        reason_at_limit: The stop reason if the iterations run out. Only ``"max_iter"`` warns.
         max_iter: The default limit on iterations.
         tol: The default tolerance.
         evaluations: How many times one iteration evaluates the objective.
         threads: Whether its matrix products are large enough to gain from several threads.
-        footprint: The memory that a run needs. The default allows for whole (c, n) arrays.
+        footprint: The memory that a run needs, as an ``inputs.Footprint``. The default allows for
+            six whole (c, n) arrays.
     """
 
     name, m = "", 2.0
     sums_to_one = scale_invariant = descends = True
     accelerates = transfers = threads = False
-    stopping_rule, costs = staticmethod(settled), staticmethod(Samples.distances)
-    exhausted, max_iter, tol, evaluations = "max_iter", 1000, 1e-5, 1
-    footprint = Footprint(80, 32, 48)
+    stopping_rule = staticmethod(settled)
+    costs = staticmethod(Samples.distances)  # D, from which U follows if a state does not store it
+    max_iter, tol = 1000, 1e-5
+    reason_at_limit, evaluations = "max_iter", 1
+    footprint = Footprint(pixel=80, value=32, membership=48)
 
     def samples(self, data: Data, c: int) -> Samples:
         """What to cluster. By default, the distinct pixel values, weighted by their counts."""
@@ -108,14 +108,15 @@ class Method:
         """The fields, by name."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def with_m(self, m: float) -> Self:
-        """A copy with this fuzzifier; or the method itself, if it was given one.
+    @property
+    def has_auto_m(self) -> bool:
+        """Whether it has a fuzzifier that was not given, and so may be lowered."""
+        values = [getattr(self, f.name) for f in fields(self) if isinstance(f.default, Auto)]
+        return bool(values) and all(isinstance(value, Auto) for value in values)
 
-        Two fuzzifiers keep the ratio of their distances from 1.
-        """
+    def with_m(self, m: float) -> Self:
+        """A copy with this fuzzifier. Two fuzzifiers keep the ratio of their distances from 1."""
         usual = {f.name: f.default for f in fields(self) if isinstance(f.default, Auto)}
-        if not usual or not all(isinstance(getattr(self, name), Auto) for name in usual):
-            return self
         return replace(self, **{key: round(1 + (m - 1) * (v - 1), 7) for key, v in usual.items()})
 
     def __post_init__(self) -> None:

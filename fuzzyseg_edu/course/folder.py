@@ -47,7 +47,8 @@ def write_course(folder: Path, *, student: bool = False) -> dict[Path, str]:
     report = {}
     for name, path in paths.items():
         notebook, old = portable(book, name, student=student, address=address), _copy_in(path)
-        if old.is_edited or old.cells == _digest(notebook):
+        is_current = old.edition == editions[name]  # then at most its links would change
+        if is_current and (old.is_edited or old.has_outputs or old.cells == _digest(notebook)):
             report[path] = f"Kept {'your ' * old.is_edited}{path}"
             continue
         report[path] = f"{'Refreshed' if path.exists() else 'Wrote'} {path}"
@@ -68,25 +69,35 @@ def is_handout(folder: Path) -> bool:
 class _Copy(NamedTuple):
     """A reader's file, with digests of its page's edition and of its cells as they were written."""
 
-    is_edited: bool
     edition: str = ""
     cells: str = ""
+    is_edited: bool = False
+    has_outputs: bool = False
 
 
 def _copy_in(path: Path) -> _Copy:
-    """A file counts as edited unless it proves otherwise. Those from before 0.3.0 cannot."""
+    """A missing or damaged file has no edition, and nor has one from before version 0.3.0."""
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         notebook = json.loads(path.read_bytes())
         written = notebook["metadata"]["fuzzyseg_edu"]["written"]
-        return _Copy(_digest(notebook) != written["cells"], written["edition"], written["cells"])
-    return _Copy(is_edited=os.path.lexists(path))
+        is_edited = _digest(notebook) != written["cells"]
+        has_outputs = any(cell.get("outputs") for cell in notebook["cells"])
+        return _Copy(written["edition"], written["cells"], is_edited, has_outputs)
+    return _Copy()
 
 
 def _place(folder: Path, name: str, edition: str) -> Path:
-    """The first of a page's file names that does not hold work on an earlier edition."""
+    """A page's file: a copy of this edition, or else an unedited copy, or else a free name."""
+    own_name = re.compile(rf"{name}(-new(-\d+)?)?\.ipynb")  # not the copies that a reader made
+    copies = sorted(path for path in folder.glob(f"{name}*") if own_name.fullmatch(path.name))
+    found = {path: old for path in copies if (old := _copy_in(path)).edition}
     endings = chain(["", "-new"], (f"-new-{number}" for number in count(2)))
-    paths = (folder / f"{name}{ending}.ipynb" for ending in endings)
-    return next(p for p in paths if not (old := _copy_in(p)).is_edited or old.edition == edition)
+    choices = chain(
+        (path for path, old in found.items() if old.edition == edition),
+        (path for path, old in found.items() if not old.is_edited),
+        (path for end in endings if not os.path.lexists(path := folder / f"{name}{end}.ipynb")),
+    )
+    return next(choices)
 
 
 def _digest(notebook: dict[str, Any]) -> str:

@@ -1,10 +1,6 @@
 """Widgets that replay recorded frames, so that they work with or without a kernel."""
 
-from ..core import Grid
-from ..methods.own_work.robust import ShapeDetails
-from ..methods.search.psofcm import SwarmDetails
-from ..methods.superpixels.feature_reduction import FeatureDetails
-from ..methods.uncertain.it2fcm import IntervalDetails
+from ..methods import dflicm, dsfcm_n, feature_reduction, flicm, it2fcm, psofcm, robust
 from ..result import Result
 from ..selection import Choice
 from .counts import choice_explorer, validity_explorer
@@ -58,11 +54,12 @@ __all__ = [
 ]
 
 
-_BY_DETAILS = {
-    FeatureDetails: pruning_player,
-    IntervalDetails: interval_player,
-    SwarmDetails: swarm_player,
-    ShapeDetails: template_player,
+_OWN_PLAYERS = {
+    (flicm, dflicm, dsfcm_n): vote_player,
+    (it2fcm,): interval_player,
+    (psofcm,): swarm_player,
+    (feature_reduction,): pruning_player,
+    (robust,): template_player,
 }
 
 
@@ -74,8 +71,7 @@ def explore(result: Result | Choice) -> Player:
         raise TypeError("explore takes the result of segment, cluster or choose_n_clusters.")
     if result.stop_reason == "applied":
         raise ValueError("An applied result has no run to replay: explore the one that was fitted.")
-    if type(result.details) in _BY_DETAILS:
-        return _BY_DETAILS[type(result.details)](result)
-    if isinstance(result.samples, Grid):
-        return vote_player(result)
+    for family, player in _OWN_PLAYERS.items():
+        if isinstance(result.method, family):
+            return player(result)
     return iteration_player(result) if follows_centers(result) else variant_player(result)

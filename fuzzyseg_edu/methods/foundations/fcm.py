@@ -39,20 +39,22 @@ class fcm(Method):
 
     m: Fuzzifier = AUTO
 
-    accelerates, transfers, footprint = True, True, Footprint()
+    accelerates = transfers = True
+    footprint = Footprint()
 
+    # Other methods borrow these functions, so `self` may be any method. Its `costs` are the squared
+    # distances, unless it has its own.
     def iterate(self: Method, samples: Samples, V: Floats, rng: Rng | None = None) -> States:
         X, w, m = samples.X, samples.w, self.m
         while True:
-            J, sums = np.zeros(V.shape[1:-1]), []
-            for k in blocks(X, V[..., 0].size):
+            sums = []
+            for k in blocks(X, len(V)):  # k is a slice of some thousands of samples
                 D = self.costs(samples, V, k)  # D_ik = ‖x_k − v_i‖²
                 U = eq.memberships(D, m)  # the membership update: u_ik ∝ D_ik^(−1/(m−1))
                 A = eq.pulls(U, w[k], m)  # a_ik = w_k u_ik^m
-                J += eq.objective(A, D)
-                sums.append(eq.center_sums(A, X[k]))
-            moment, mass = map(np.add.reduce, zip(*sums, strict=True))
-            next_V = eq.centers(moment, mass, V)  # the centre update: Σ a x / Σ a
+                sums.append((eq.objective(A, D), *eq.center_sums(A, X[k])))
+            J, moment, mass = map(np.add.reduce, zip(*sums, strict=True))  # add up the blocks
+            next_V = eq.centers(moment, mass, V)  # the centre update: v_i = Σ a_ik x_k / Σ a_ik
             yield State(samples, V, J, details=mass, next_centers=next_V)
             V = next_V
 

@@ -66,7 +66,9 @@ class dflicm(Method):
     m: Fuzzifier = AUTO
     spacing: Spacing = field(default=None, kw_only=True)
 
-    start, descends, footprint = flicm.start, False, flicm.footprint
+    start = flicm.start
+    descends = False
+    footprint = flicm.footprint
 
     def samples(self, data: Data, c: int) -> Grid:
         return Grid.of(data, self.window, self.spacing)
@@ -75,18 +77,17 @@ class dflicm(Method):
         X, w, m = grid.X, grid.w, self.m
         U = first_memberships(grid, V, m)
         while True:
-            terms, J, sums = by_strips(grid, V, U, m), 0.0, []
-            U = np.empty_like(U)
-            for k, D, G in terms:
+            old_U, sums = U, []
+            U = np.empty_like(old_U)
+            for k, D, G in by_strips(grid, V, old_U, m):
                 gain, discount = dependable_terms(D, V, self.alpha, self.beta, self.q)
                 U[:, k] = eq.memberships(gain * D + (G - discount if self.beta else G), m)
                 A = eq.pulls(U[:, k], w[k] * gain, m)
-                J += eq.objective(A, D) + (G @ w[k]).sum()
-                if self.beta:
-                    J += (w[k] * discount) @ (1 - (U[:, k] ** m).sum(axis=0))
-                sums.append(eq.center_sums(A, X[k]))
+                beta_term = discount * (1 - (U[:, k] ** m).sum(axis=0)) @ w[k] if self.beta else 0
+                J = eq.objective(A, D) + (G @ w[k]).sum() + beta_term
+                sums.append((J, *eq.center_sums(A, X[k])))
+            J, moment, mass = map(np.add.reduce, zip(*sums, strict=True))  # add up the strips
             yield State(grid, V, J, silence_masked(grid, U))
-            moment, mass = map(np.add.reduce, zip(*sums, strict=True))
             V = eq.centers(moment, mass, V)
 
     def details(self, state: State, order: Integers) -> DFLICMDetails:

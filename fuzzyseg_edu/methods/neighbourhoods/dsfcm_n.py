@@ -52,24 +52,25 @@ class dsfcm_n(Method):
     m: Fuzzifier = AUTO
     spacing: Spacing = field(default=None, kw_only=True)
 
-    start, footprint = fcm.converged_start, Footprint(53, 32, 32, sample=24)
+    start = fcm.converged_start
+    footprint = Footprint(pixel=53, value=32, membership=32, sample=24)
 
     def samples(self, data: Data, c: int) -> Grid:
-        grid = Grid.of(data, self.window, self.spacing)
-        grid.weights.flat[grid.weights.size // 2] = 1  # here a pixel belongs to its own window
-        return grid
+        return Grid.of(data, self.window, self.spacing)
 
     def iterate(self, grid: Grid, V: Floats, rng: Rng) -> States:
         X, w, m, E = grid.X, grid.w, self.m, np.zeros_like(grid.X)
+        omega = grid.weights.copy()
+        omega.flat[omega.size // 2] = 1  # here a pixel belongs to its own window
         lambdas = self.sparsity * np.sqrt(eq.variances(X, w))
-        penalty = np.outer(lambdas, grid.neighbour_sums(w[None])).T
+        penalty = np.outer(lambdas, grid.neighbour_sums(w[None], omega)).T
         while True:
-            D = grid.neighbour_sums(eq.squared_distances(X - E, V))
+            D = grid.neighbour_sums(eq.squared_distances(X - E, V), omega)
             U = eq.memberships(D, m)
             A = eq.pulls(U, w, m)
             J = eq.objective(A, D) + (penalty * abs(E)).sum()
             yield State(grid, V, J, U, details=DSFCMDetails(E.reshape(*grid.valid.shape, -1)))
-            B = grid.neighbour_sums(A)
+            B = grid.neighbour_sums(A, omega)
             V = eq.weighted_mean(X - E, B, V)
             E = deviations(X, V, B, penalty / 2)
 

@@ -26,7 +26,8 @@ class enfcm(Method):
     m: Fuzzifier = AUTO
 
     start, iterate, objective_at, details = fcm.start, fcm.iterate, fcm.objective_at, fcm.details
-    accelerates, transfers, footprint = True, True, Footprint(30, 24, sample=0, sample_value=2)
+    accelerates = transfers = True
+    footprint = Footprint(pixel=30, value=24, sample=0, sample_value=2)
 
     def samples(self, data: Data, c: int) -> Samples:
         x, valid = on_grid(data)

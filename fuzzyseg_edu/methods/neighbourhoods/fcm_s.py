@@ -51,7 +51,8 @@ class fcm_s1(Method):
     m: Fuzzifier = AUTO
 
     start, iterate, objective_at = fcm.start, fcm.iterate, fcm.objective_at
-    accelerates, transfers, footprint = True, True, Footprint(72, 22, sample=6, sample_value=8)
+    accelerates = transfers = True
+    footprint = Footprint(pixel=72, value=22, sample=6, sample_value=8)
 
     def guide(self, x: Floats, valid: Booleans) -> tuple[Floats, Floats | float]:
         """The filtered image g, and the variance s² that the pixels also pay."""
@@ -86,7 +87,7 @@ class fcm_s(fcm_s1):
         m: The fuzzifier.
     """
 
-    footprint = Footprint(72, 32, sample=6, sample_value=8)
+    footprint = Footprint(pixel=72, value=32, sample=6, sample_value=8)
 
     def guide(self, x: Floats, valid: Booleans) -> tuple[Floats, Floats]:
         return window_mean(x, valid, self.window), window_variance(x, valid, self.window)

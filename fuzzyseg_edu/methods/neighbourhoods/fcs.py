@@ -38,7 +38,8 @@ class fcs(Method):
 
     start, objective_at, details = fcm.converged_start, fcm.objective_at, fcm.details
     # It is not accelerated: its negative costs give J many minima side by side.
-    transfers, footprint = True, fcm.footprint
+    transfers = True
+    footprint = fcm.footprint
 
     def costs(self, samples: Samples, V: Floats, k: Rows) -> Floats:
         return separation_cost(samples.distances(V, k), V, samples.mean, self.eta)

@@ -48,7 +48,8 @@ class fgfcm(Method):
     m: Fuzzifier = AUTO
 
     start, iterate, objective_at, details = fcm.start, fcm.iterate, fcm.objective_at, fcm.details
-    accelerates, transfers, footprint = True, True, enfcm.footprint
+    accelerates = transfers = True
+    footprint = enfcm.footprint
 
     def samples(self, data: Data, c: int) -> Samples:
         steps = np.indices((self.window,) * len(data.shape)) - self.window // 2

@@ -34,8 +34,8 @@ class flicm(Method):
     """FLICM: a cluster costs more where the neighbours do not belong to it.
 
     It starts from converged FCM. Its updates seek a fixed point, and do not minimise the objective
-    that its paper prints and the result reports, so that may rise. It is reported with the G that
-    the last update used.
+    that its paper prints and the result reports, so that may rise. Each state's objective uses the
+    fuzzy factor of the memberships before it.
 
     Args:
         window: The window's side, an odd number of pixels.
@@ -48,7 +48,8 @@ class flicm(Method):
     spacing: Spacing = field(default=None, kw_only=True)
 
     start = fcm.converged_start
-    descends, footprint = False, Footprint(54, 8, 16, sample=22)
+    descends = False
+    footprint = Footprint(pixel=54, value=8, membership=16, sample=22)
 
     def samples(self, data: Data, c: int) -> Grid:
         return Grid.of(data, self.window, self.spacing)
@@ -57,21 +58,21 @@ class flicm(Method):
         X, w, m = grid.X, grid.w, self.m
         U = first_memberships(grid, V, m)
         while True:
-            terms, J, sums = by_strips(grid, V, U, m), 0.0, []
-            U = np.empty_like(U)
-            for k, D, G in terms:  # the distances, and the fuzzy factor of the last memberships
+            old_U, sums = U, []
+            U = np.empty_like(old_U)
+            for k, D, G in by_strips(grid, V, old_U, m):  # G is the fuzzy factor of old_U
                 U[:, k] = eq.memberships(D + G, m)  # the membership update
                 A = eq.pulls(U[:, k], w[k], m)
-                J += eq.objective(A, D) + (G @ w[k]).sum()
-                sums.append(eq.center_sums(A, X[k]))
+                sums.append((eq.objective(A, D) + (G @ w[k]).sum(), *eq.center_sums(A, X[k])))
+            J, moment, mass = map(np.add.reduce, zip(*sums, strict=True))  # add up the strips
             yield State(grid, V, J, silence_masked(grid, U))
-            moment, mass = map(np.add.reduce, zip(*sums, strict=True))
             V = eq.centers(moment, mass, V)  # the centre update, which is FCM's
 
 
 def by_strips(grid: Grid, V: Floats, U: Floats, m: float) -> Iterator[tuple[slice, Floats, Floats]]:
     """The pixels k of each strip in turn, with their squared distances D and fuzzy factors G."""
     for k, wide, inner in strips(grid.valid.shape, len(grid.weights)):
+        # The wide strip includes the neighbours of k, and k is its inner part.
         D = grid.distances(V, wide)
         G = fuzzy_factor(grid.fold(U[:, wide]), grid.fold(D), grid.weights, m)
         yield k, D[:, inner], G.reshape(len(V), -1)[:, inner]

@@ -45,7 +45,7 @@ class nfcm(fcm_s1):
 def vote_out(labels: Integers, noise_class: int, background: int) -> Integers:
     """Give each noise pixel the commonest class among its neighbours, all in one pass.
 
-    Other noise pixels abstain. A tie with the background, or no vote at all, goes to it.
+    Other noise pixels do not vote. The background wins its ties, and wins if there are no votes.
     """
     labels = label_array(labels, "labels").astype(np.int32)
     if noise_class == background or min(noise_class, background) < 0:

@@ -35,7 +35,7 @@ class morph_fcm(Method):
     window: Window = 3
     m: Fuzzifier = AUTO
 
-    footprint = Footprint(36, 10, 22, sample=5)
+    footprint = Footprint(pixel=36, value=10, membership=22, sample=5)
 
     def samples(self, data: Data, c: int) -> Samples:
         x, valid = on_grid(data)

@@ -61,7 +61,8 @@ class regions(Method):
 
     start, iterate, objective_at = fcm.start, fcm.iterate, fcm.objective_at
     model_centers, details = sffcm.model_centers, sffcm.details
-    accelerates, footprint = True, Footprint(49, 15, sample=0, sample_value=0)
+    accelerates = True
+    footprint = Footprint(pixel=49, value=15, sample=0, sample_value=0)
 
     def samples(self, data: Data, c: int) -> Samples:
         canvas = Canvas.of(data, self.value_range)

@@ -73,7 +73,8 @@ class robust(Method):
     m: Fuzzifier = AUTO
 
     start, stopping_rule, tol = fcm.converged_start, staticmethod(objective_settled), 3e-3
-    threads, footprint = True, Footprint(0, 22, 93, sample=25)
+    threads = True
+    footprint = Footprint(pixel=0, value=22, membership=93, sample=25)
 
     def samples(self, data: Data, c: int) -> Grid:
         return Grid.of(data)

@@ -55,10 +55,11 @@ class variant(Method):
         learn: ``(X, A, V) -> dict``, parameters that are set then too, and again after every move.
         first_centers: ``(method, samples, c, rng) -> V``, in place of FCM's centres.
         options: Settings for the functions, which results also show and save.
-        accelerates: Let large runs leap. That needs a smooth objective that never rises.
-        sums_to_one: Set this to False if your method does not claim it.
-        scale_invariant: Likewise.
-        descends: Likewise.
+        accelerates: Use Anderson acceleration in large runs. That needs a smooth objective that
+            never rises, and neither ``learn``, ``U`` nor ``grid``.
+        sums_to_one: False if a sample's memberships need not sum to one.
+        scale_invariant: False if its memberships depend on the image's units.
+        descends: False if its objective may rise.
     """
 
     name: str = field()
@@ -80,6 +81,8 @@ class variant(Method):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "options", {**(self.options or {}), "m": self.m})
+        if self.accelerates and (self.learn or not self.transfers):
+            raise ValueError("A variant that uses learn, U or grid cannot be accelerated.")
 
     @cached_property
     def named(self) -> set[str]:
@@ -95,7 +98,13 @@ class variant(Method):
 
     @cached_property
     def footprint(self) -> Footprint:
-        return Method.footprint if "grid" in self.named else Footprint(10, 4, 0, 40, 28, 36)
+        return (
+            Method.footprint
+            if "grid" in self.named
+            else Footprint(
+                pixel=10, value=4, membership=0, sample=40, sample_value=28, sample_membership=36
+            )
+        )
 
     def samples(self, data: Data, c: int) -> Samples:
         if "grid" in self.named:
@@ -119,7 +128,7 @@ class variant(Method):
             known |= extras
             D = _shaped(_call(self.cost, known, X, V), shape, "cost")
             U = _shaped(_call(self.share, known, D), shape, "share")  # the membership update
-            A, known["U"] = eq.pulls(U, w, m), U
+            A, known["U"] = eq.pulls(U, w, m), U if self.transfers else U.copy()
             J = _call(self.objective, known, X, w, U, V) if self.objective else eq.objective(A, D)
             next_V = _shaped(_call(self.move, known, X, A, V.copy()), V.shape, "move")
             note = extras if self.transfers else None  # or they may be as large as the image

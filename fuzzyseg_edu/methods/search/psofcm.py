@@ -148,7 +148,9 @@ class psofcm(Method):
     stall: Flag = False
     polish: Flag = False
 
-    max_iter, exhausted, transfers, footprint = 100, "schedule", True, fcm.footprint
+    max_iter, reason_at_limit = 100, "schedule"
+    transfers = True
+    footprint = fcm.footprint
 
     @cached_property
     def evaluations(self) -> int:

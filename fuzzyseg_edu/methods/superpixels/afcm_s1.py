@@ -31,7 +31,7 @@ class afcm_s1(Method):
 
     start, objective_at, details = fcm.converged_start, fcm.objective_at, fcm_s1.details
     accelerates = True
-    footprint = Footprint(51, 32, sample=0, sample_value=3, sample_membership=26)
+    footprint = Footprint(pixel=51, value=32, sample=0, sample_value=3, sample_membership=26)
 
     def samples(self, data: Data, c: int) -> Samples:
         return pixel_samples(data, on_grid(data)[0], distinct_samples(data))

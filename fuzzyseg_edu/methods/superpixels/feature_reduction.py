@@ -129,7 +129,8 @@ class feature_reduction(Method):
     m: Fuzzifier = AUTO
     prune: Flag = field(default=True, kw_only=True)
 
-    learns, shares_weights, transfers, descends = True, True, True, False
+    learns = shares_weights = transfers = True
+    descends = False
     footprint = Footprint(sample=31, sample_value=24, sample_membership=31)
 
     def samples(self, data: Data, c: int) -> Features:

@@ -62,7 +62,8 @@ class isa_amfr(feature_reduction):
     select_first: Flag = False
     value_range: ValueRange = None
 
-    shares_weights, transfers, footprint = False, False, Footprint(39, 15, sample=0, sample_value=0)
+    shares_weights = transfers = False
+    footprint = Footprint(pixel=39, value=15, sample=0, sample_value=0)
 
     def __post_init__(self) -> None:
         super().__post_init__()

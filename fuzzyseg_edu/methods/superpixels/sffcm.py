@@ -57,7 +57,8 @@ class sffcm(Method):
     value_range: ValueRange = None
 
     start, iterate, objective_at = fcm.start, fcm.iterate, fcm.objective_at
-    accelerates, footprint = True, Footprint(46, 12, sample=0, sample_value=0)
+    accelerates = True
+    footprint = Footprint(pixel=46, value=12, sample=0, sample_value=0)
 
     def samples(self, data: Data, c: int) -> Samples:
         canvas = Canvas.of(data, self.value_range)

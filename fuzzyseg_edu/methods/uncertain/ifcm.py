@@ -45,7 +45,8 @@ class ifcm(Method):
     value_range: ValueRange = field(default=None, kw_only=True)
 
     start, iterate, objective_at, details = fcm.start, fcm.iterate, fcm.objective_at, fcm.details
-    accelerates, transfers, footprint = True, True, Footprint(sample_value=44)
+    accelerates = transfers = True
+    footprint = Footprint(sample_value=44)
 
     def samples(self, data: Data, c: int) -> Samples:
         plain, scale = distinct_samples(data), Scale.of(data, self.value_range)

@@ -110,7 +110,9 @@ class it2fcm(Method):
     m1: Fuzzifier = AUTO
     m2: Fuzzifier = Auto(2.5)
 
-    start, descends, transfers = fcm.start, False, True
+    start = fcm.start
+    transfers = True
+    descends = False
     footprint = Footprint(sample_value=36, sample_membership=50)
 
     @cached_property
