@@ -167,9 +167,9 @@ class Result:
         else:
             data = image_data(image, mask, channel_axis)
         _check_channels(self.data, data)
-        mended = without_wild_pixels(data, known=self.centers)
-        _check_units(without_wild_pixels(self.data), mended)
-        data = mended if self.settings["init"] is None else data
+        cleaned = without_wild_pixels(data, known=self.centers)
+        _check_units(without_wild_pixels(self.data), cleaned)
+        data = cleaned if self.settings["init"] is None else data
         way_out = "Apply it to one tile at a time."
         self.method.footprint.check(data, self.n_clusters, f"Applying {self.method.name}", way_out)
         seen = data if self._space is None else self._space.apply(data)

@@ -216,6 +216,7 @@ def test_a_variant_that_reshapes_gets_the_pixels_in_order_or_is_refused(grey):
     noisy = grey + np.random.default_rng(0).random(grey.shape)
     result = fz.segment(noisy, 3, method)
     assert (result.details.extras["picture"] == noisy).all()
+    assert not np.shares_memory(result.samples.X, noisy)
     assert (result.labels == fz.segment(noisy, 3).labels).all()
     with pytest.raises(ValueError, match="distinct values, and not the pixels"):
         fz.segment(grey, 3, method)

@@ -81,7 +81,7 @@ class Method:
         return np.append(labels, np.int32(-1)).take(state.samples.index)
 
     def details(self, state: State, order: Integers) -> object:
-        """The result's: by default the state's. Its cluster i is the state's ``order[i]``."""
+        """What ``result.details`` holds. The result's cluster i is the state's ``order[i]``."""
         return state.details
 
     def model_centers(self, samples: Samples, V: Floats) -> Floats:

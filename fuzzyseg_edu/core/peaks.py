@@ -51,9 +51,9 @@ def paired(levels: Floats, w: Floats, peaks: list[Integers], c: int) -> list[int
     chosen: list[int] = []
     unused = np.ones(cells.X.shape, dtype=bool)
     for _ in range(min(c, len(cells.X))):
-        promise = unused.sum(axis=1)
-        promise[cells.index[chosen]] = -1
-        cell = np.lexsort([-cells.w, -promise])[0]
+        n_unused = unused.sum(axis=1)
+        n_unused[cells.index[chosen]] = -1
+        cell = np.lexsort([-cells.w, -n_unused])[0]
         unused &= cells.X != cells.X[cell]
         target = [at[int(rank)] for at, rank in zip(peaks, cells.X[cell], strict=True)]
         members = np.flatnonzero(cells.index == cell)

@@ -76,7 +76,7 @@ def distinct_samples(data: Data) -> Samples:
     return Samples(X, w, data.spread_out(index))
 
 
-def pixel_samples(data: Data, z: NDArray[Any], distinct: Samples) -> Samples:
+def pixel_samples(data: Data, z: Floats, distinct: Samples) -> Samples:
     """One sample for each valid pixel of z, a filtered image whose values seldom repeat."""
-    Z = data.valid(z).astype(float, copy=False)
+    Z = data.valid(z)
     return Samples(Z, data.valid_weights(), data.spread_out(np.arange(len(Z))), distinct)

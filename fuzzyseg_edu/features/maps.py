@@ -72,9 +72,9 @@ def maps_on(canvas: Canvas, groups: tuple[str, ...]) -> Maps:
 
 
 def gabor_response(shape: tuple[int, ...], frequency: float, angle: float) -> Floats:
-    """A Gabor filter's Fourier transform: a Gaussian about the wave that it listens for.
+    """A Gabor filter's Fourier transform: a Gaussian about the frequency that it passes.
 
-    At 0° the wave runs along the rows, so the filter answers to upright stripes.
+    At 0° the wave runs along the rows, so the filter responds to upright stripes.
     """
     width, turn = frequency / (2 * np.pi * ONE_OCTAVE), np.radians(angle)
 

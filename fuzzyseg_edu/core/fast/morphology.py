@@ -13,8 +13,9 @@ Heights = NDArray[Any]  # of any floating type
 def reconstruct(marker: Heights, ceiling: Heights) -> Heights:
     """Spread each of the marker's heights as far as it can go without rising above the ceiling.
 
-    This equals scikit-image's ``reconstruction``, which sorts the pixels and is several times
-    slower. Whole rows are swept while many pixels still rise, and then only those that just rose.
+    This equals scikit-image's ``reconstruction``, which sorts the pixels, and with which ``sffcm``
+    takes two to three times as long. Whole rows are swept while many pixels still rise, and then
+    only those that just rose.
     """
     level, ceiling = (np.pad(x, 1, constant_values=-np.inf) for x in (marker, ceiling))
     rose = np.ones(level.shape, dtype=bool)

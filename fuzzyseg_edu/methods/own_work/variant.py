@@ -98,13 +98,8 @@ class variant(Method):
 
     @cached_property
     def footprint(self) -> Footprint:
-        return (
-            Method.footprint
-            if "grid" in self.named
-            else Footprint(
-                pixel=10, value=4, membership=0, sample=40, sample_value=28, sample_membership=36
-            )
-        )
+        on_distinct_values = Footprint(sample=40, sample_value=28, sample_membership=36)
+        return Method.footprint if "grid" in self.named else on_distinct_values
 
     def samples(self, data: Data, c: int) -> Samples:
         if "grid" in self.named:
@@ -113,7 +108,7 @@ class variant(Method):
         if len(distinct.X) < len(data.valid(distinct.index)):
             return distinct
         # Nothing merged, so a function could reshape its arrays to the image. That must be right.
-        return pixel_samples(data, data.values, distinct)
+        return pixel_samples(data, data.values.astype(float), distinct)
 
     def start(self, samples: Samples, c: int, rng: Rng) -> Floats:
         return self.first_centers(self, samples, c, rng)

@@ -174,6 +174,7 @@ class psofcm(Method):
         limit, J = SPEED_LIMIT * (high - low), fitness(searched, Z, m)
         P, J_P, lowest, objective = Z, J, np.inf, np.inf
         stage = Stage(T, (), Z, Z, float(J.min()), N)
+
         while True:
             if stage.best < lowest:  # the swarm searches a summary, so judge its best on all data
                 G, lowest = P[:, [J_P.argmin()]], stage.best
@@ -181,13 +182,14 @@ class psofcm(Method):
                     V, objective = G[:, 0], found
             details = SwarmDetails(stage.evaluations, len(searched.X), Z.swapaxes(0, 1))
             yield State(samples, V, objective, note=stage, details=details)
-            moves, stalled = list[Move](), False
+
+            moves, stalled = list[Move](), False  # one stage
             while len(moves) < self.moves and not stalled:
                 G, r = P[:, [J_P.argmin()]], rng.random((2, *Z.shape))
                 S = velocities(S, Z, P, G, r, self.inertia, self.pulls).clip(-limit, limit)
                 origins, proposals = Z, (Z + S).clip(low, high)
                 J_new = fitness(searched, proposals, m)
-                chance = acceptance(J_new - J, T)
+                chance = acceptance(J_new - J, T)  # the Metropolis rule
                 accepted, better = rng.random(N) < chance, J_new < J_P
                 moves.append(Move(J_new - J, chance, accepted, J_new - J > 1e-12 * J))
                 stalled = self.stall and bool(J_new.min() >= (1 - STALL) * J_P.min())

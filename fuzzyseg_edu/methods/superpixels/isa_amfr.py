@@ -36,8 +36,8 @@ class isa_amfr(feature_reduction):
     """ISA_AMFR, as we reconstruct it: each cluster weighs the pooled features of superpixels.
 
     It takes 2-D images. It also takes tables, as :class:`feature_reduction` does. Its objective may
-    rise, and it seldom drops a useless feature. Nine of its features answer to edges, and they
-    outvote the colours, so **it fails on flat regions that FCM finds easily**.
+    rise, and it seldom drops a useless feature. Nine of its features respond to edges, and they
+    outweigh the colours, so **it fails on flat regions that FCM finds easily**.
     Use it where the classes differ in fine texture.
 
     Args:
