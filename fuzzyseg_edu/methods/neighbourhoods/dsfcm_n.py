@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Floats, Rng
 from ...core import Grid, Method, State, States, Stop, equations as eq, objective_settled, settled
+from ...core.fast.blocks import blocks
 from ...inputs import AUTO, Data, Footprint, Fuzzifier, Positive, Spacing, Window
 from ..foundations.fcm import fcm
 
@@ -65,14 +66,18 @@ class dsfcm_n(Method):
         lambdas = self.sparsity * np.sqrt(eq.variances(X, w))
         penalty = np.outer(lambdas, grid.neighbour_sums(w[None], omega)).T
         while True:
-            D = grid.neighbour_sums(eq.squared_distances(X - E, V), omega)
-            U = eq.memberships(D, m)
-            A = eq.pulls(U, w, m)
-            J = eq.objective(A, D) + (penalty * abs(E)).sum()
+            # To save memory, U first holds the costs, and is overwritten block by block.
+            U, J = grid.neighbour_sums(eq.squared_distances(X - E, V), omega), 0.0
+            for k in blocks(X, len(V)):
+                D = U[:, k].copy()
+                U[:, k] = eq.memberships(D, m)  # the membership update
+                J += eq.objective(eq.pulls(U[:, k], w[k], m), D) + (penalty[k] * abs(E[k])).sum()
             yield State(grid, V, J, U, details=DSFCMDetails(E.reshape(*grid.valid.shape, -1)))
-            B = grid.neighbour_sums(A, omega)
-            V = eq.weighted_mean(X - E, B, V)
-            E = deviations(X, V, B, penalty / 2)
+            B = grid.neighbour_sums(eq.pulls(U, w, m), omega)
+            V, E = eq.weighted_mean(X - E, B, V), np.empty_like(E)  # the centre update
+            for k in blocks(X, len(V)):
+                E[k] = deviations(X[k], V, B[:, k], penalty[k] / 2)
+            del B
 
     def stopping_rule(self, before: State, after: State, tol: float) -> Stop | None:
         """A few corrected pixels drift for hundreds of iterations after J has stopped falling."""

@@ -61,8 +61,11 @@ class fcm_s1(Method):
     def samples(self, data: Data, c: int) -> Samples:
         x, valid = on_grid(data)
         g, variance = self.guide(x, valid)
-        pixels = pixel_samples(data, blend(x, g, self.alpha), distinct_samples(data))
-        pixels.offsets = data.valid(offsets(x, g, self.alpha, variance))
+        o = data.valid(offsets(x, g, self.alpha, variance))
+        z = blend(x, g, self.alpha)
+        del x, g  # they are as large as z, and merging equal pixels needs memory too
+        pixels = pixel_samples(data, z, distinct_samples(data))
+        pixels.offsets = o
         return pixels
 
     def costs(self, samples: Samples, V: Floats, k: Rows) -> Floats:

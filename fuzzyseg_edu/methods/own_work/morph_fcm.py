@@ -52,6 +52,7 @@ class morph_fcm(Method):
 
     def finish(self, pixels: Samples, state: State) -> State:
         maps, valid = state.samples.expand(self.memberships(state, slice(None))), pixels.index >= 0
-        U = np.array([window_median(u[..., None], valid, self.window)[valid, 0] for u in maps])
-        U += 1e-9 * maps[:, valid]  # if every median is 0, the pixel's own memberships decide
+        medians = (window_median(u[..., None], valid, self.window)[valid, 0] for u in maps)
+        # If every median is 0, a trace of the pixel's own memberships decides.
+        U = np.array([median + 1e-9 * u[valid] for median, u in zip(medians, maps, strict=True)])
         return replace(state, samples=pixels, U=U / U.sum(axis=0), details=None)

@@ -39,10 +39,10 @@ class afcm_s1(Method):
     def iterate(self, pixels: Samples, V: Floats, rng: Rng) -> States:
         """(1 − α)‖x − v‖² + α‖g − v‖² is ‖z − v‖² + α(1 − α)‖x − g‖², with z = x + α(g − x)."""
         distinct, x, valid = pixels.distinct or pixels, pixels.X, pixels.index >= 0
-        g = window_mean(np.moveaxis(pixels.expand(x.T), 0, -1), valid, self.window)[valid]
         U = eq.memberships(distinct.distances(converge(distinct, V, self.m).centers), self.m)
         alpha = entropy_shares(U)[distinct.index[valid]]
-        z, o = x + alpha[:, None] * (g - x), alpha * (1 - alpha) * np.vecdot(g - x, g - x)
+        step = window_mean(np.moveaxis(pixels.expand(x.T), 0, -1), valid, self.window)[valid] - x
+        z, o = x + alpha[:, None] * step, alpha * (1 - alpha) * np.vecdot(step, step)
         return fcm.iterate(self, replace(pixels, X=z, offsets=o), V)
 
     def costs(self, samples: Samples, V: Floats, k: Rows) -> Floats:

@@ -122,7 +122,7 @@ class it2fcm(Method):
 
     def iterate(self, samples: Samples, V: Floats, rng: Rng | None = None) -> States:
         X, w, c = samples.X, samples.w, len(V)
-        levels = [np.unique(x, return_inverse=True) for x in X.T]
+        levels = [_levels(x) for x in X.T]
         E_1 = w @ np.sqrt(self.costs(samples, samples.mean, slice(None))[0])
         D, lower, upper, a, b = np.empty((5, c, len(X)))
         while True:
@@ -171,10 +171,17 @@ class it2fcm(Method):
         return replace(super().transfer(state, data), note=state.note)
 
 
-def _reduce_by_levels(x: Floats, level: Integers, a: Floats, b: Floats) -> Floats:
+def _levels(x: Floats) -> tuple[Floats, Integers, Integers]:
+    """A feature's distinct values; the order that sorts it; and where each value starts in that."""
+    order = np.argsort(x)
+    firsts = np.flatnonzero(np.diff(x[order], prepend=-np.inf))
+    return x[order[firsts]], order, firsts
+
+
+def _reduce_by_levels(x: Floats, order: Integers, firsts: Integers, a: Floats, b: Floats) -> Floats:
     """Type reduction along one feature. Samples at the same level of x are merged first."""
     intervals = []
-    for i in blocks(a, len(x)):
-        least, most = (np.array([np.bincount(level, a_i) for a_i in A[i]], float) for A in (a, b))
+    for i in blocks(a, len(order)):
+        least, most = (np.add.reduceat(A[i].take(order, axis=1), firsts, axis=1) for A in (a, b))
         intervals.append(x[0] + type_reduce(x - x[0], least, most))
     return np.concatenate(intervals)
