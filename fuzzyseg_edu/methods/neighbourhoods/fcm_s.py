@@ -52,7 +52,7 @@ class fcm_s1(Method):
 
     start, iterate, objective_at = fcm.start, fcm.iterate, fcm.objective_at
     accelerates = transfers = True
-    footprint = Footprint(pixel=72, value=22, sample=6, sample_value=8)
+    footprint = Footprint(pixel=72, value=18, sample=6, sample_value=8)
 
     def guide(self, x: Floats, valid: Booleans) -> tuple[Floats, Floats | float]:
         """The filtered image g, and the variance s² that the pixels also pay."""
