@@ -39,4 +39,4 @@ _MAKERS: list[Callable[..., Method]] = [
 METHODS: Mapping[str, Callable[..., Method]] = MappingProxyType({f.__name__: f for f in _MAKERS})
 
 __all__ = ["AUTO", "METHODS", "Fuzzifier", "Grid", "Method", "State", "variant"]
-__all__ += ["remove_small_areas", "vote_out", *METHODS]
+__all__ += [*METHODS, "remove_small_areas", "vote_out"]
