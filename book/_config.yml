@@ -46,7 +46,7 @@ sphinx:
     napoleon_attr_annotations: false
     html_static_path: [assets]
     html_css_files: [book.css]
-    html_js_files: [widget-shims.js, downloads.js]
+    html_js_files: [widget-shims.js, downloads.js, python.js]
     html_theme_options:
       navbar_persistent: []
       use_download_button: false

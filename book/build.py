@@ -7,60 +7,73 @@ import subprocess
 import sys
 from pathlib import Path
 
+import runtime
+import yaml
 from pdf import require_latex, typeset
 from slides import write_slides
 
 from fuzzyseg_edu.course import write_course
 
 BOOK = Path(__file__).resolve().parent
-BUILD = BOOK / "_build"
-SOURCE = BUILD / "source"
-SITE = BUILD / "html"
-EXECUTED = BUILD / "jupyter_execute"
+DOWNLOADS = BOOK / "_build" / "downloads"
 PDF_NAME = "fuzzy-c-means.pdf"
 
 # The site carries its own copies of these, so that it works with no network and from a folder.
 SCRIPTS = {
     "mathjax": ("3.2.2", ["es5/tex-svg-full.js"]),
     "@jupyter-widgets/html-manager": ("1.0.15", ["dist/embed.js", "dist/*.woff2"]),
+    "pyodide": (runtime.PYODIDE, runtime.PYODIDE_FILES),
     "reveal.js": ("5.2.1", ["dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js"]),
 }
 
 
-def vendor(package: str, version: str, patterns: list[str]) -> None:
+def vendor(package: str, version: str, patterns: list[str], folder: Path) -> None:
     """Copy files of an npm package into the site, with its licence."""
     name = package.rpartition("/")[2]
-    cache = BUILD / "npm" / f"{name}-{version}"
+    cache = DOWNLOADS / f"{name}-{version}"
     if not (cache / "package").exists():
         if not (npm := shutil.which("npm")):
             sys.exit("Building the site needs npm, which comes with Node.js, to get its scripts.")
         cache.mkdir(parents=True, exist_ok=True)
         subprocess.run([npm, "pack", "--silent", f"{package}@{version}"], cwd=cache, check=True)
         shutil.unpack_archive(next(cache.glob("*.tgz")), cache)
-    target = SOURCE / "assets" / "vendor" / name
+    target = folder / name
     target.mkdir(parents=True)
     for pattern in [*patterns, "LICENSE", "dist/embed.js.LICENSE.txt"]:
         for file in (cache / "package").glob(pattern):
             shutil.copy(file, target)
 
 
-def gather_sources() -> None:
+def gather_sources(build: Path) -> None:
     """Sphinx wants every page under one folder, so the sources are gathered afresh each time."""
-    for stale in (SOURCE, SITE, EXECUTED, BUILD / ".doctrees", BUILD / "latex"):
-        shutil.rmtree(stale, ignore_errors=True)
-    skipped = shutil.ignore_patterns("_build", "*.ipynb", ".*")
-    shutil.copytree(BOOK, SOURCE, ignore=skipped)
-    shutil.copytree(BOOK.parent / "notebooks", SOURCE / "notebooks", ignore=skipped)
-    write_course(SOURCE / "course")  # for the download buttons
+    for stale in ("source", "html", "jupyter_execute", ".doctrees", "latex"):
+        shutil.rmtree(build / stale, ignore_errors=True)
+    source, skipped = build / "source", shutil.ignore_patterns("_build", "*.ipynb", ".*")
+    shutil.copytree(BOOK, source, ignore=skipped)
+    shutil.copytree(BOOK.parent / "notebooks", source / "notebooks", ignore=skipped)
+    write_course(source / "course")  # for the download buttons
+    folder = source / "assets" / "vendor"
     for package, (version, patterns) in SCRIPTS.items():
-        vendor(package, version, patterns)
+        vendor(package, version, patterns, folder)
+    runtime.add_packages(folder / "pyodide", DOWNLOADS)
 
 
-def run_sphinx(builder: str, pdf: bool) -> None:
+def keep_only(prefixes: list[str], source: Path) -> None:
+    """Reduce the book to an empty first page and the pages whose names start with these."""
+    found = [file for start in prefixes for file in sorted(source.glob(f"**/{start}*.md"))]
+    pages = [{"file": file.relative_to(source).as_posix()} for file in found]
+    (source / "index.md").write_text("# Preview\n", encoding="utf-8")
+    contents = {"format": "jb-book", "root": "index", "chapters": pages}
+    (source / "_toc.yml").write_text(yaml.safe_dump(contents), encoding="utf-8")
+
+
+def run_sphinx(builder: str, build: Path, pdf: bool, is_whole: bool = True) -> None:
     """The first builder to run executes the notebooks, and the next reads their cached outputs."""
     program = "from jupyter_book.cli.main import main; main()"
-    options = ["--builder", builder, "--path-output", str(BOOK), "--warningiserror", "--keep-going"]
-    command = [sys.executable, "-c", program, "build", str(SOURCE), *options]
+    options = ["--builder", builder, "--path-output", str(build.parent)]
+    # A part of the book has links to pages that it lacks.
+    options += ["--warningiserror", "--keep-going"] if is_whole else []
+    command = [sys.executable, "-c", program, "build", str(build / "source"), *options]
     settings = {"FUZZYSEG_STATIC": "1", "FUZZYSEG_PDF": PDF_NAME if pdf else ""}
     if status := subprocess.run(command, env=os.environ | settings).returncode:
         sys.exit(status)
@@ -75,19 +88,27 @@ def main() -> None:
         help="run only the notebooks whose code has changed since the last build; "
         "a change to the library, or to a cell's caption or tags, goes unnoticed",
     )
+    parser.add_argument(
+        "--only", nargs="+", metavar="PAGE", help="preview the pages whose names start with these"
+    )
+    parser.add_argument("--into", type=Path, default=BOOK, help="the folder in which _build goes")
     options = parser.parse_args()
+    build = options.into.resolve() / "_build"
+    site = build / "html"
     if options.pdf:
         require_latex()
     if not options.reuse:
-        shutil.rmtree(BUILD / ".jupyter_cache", ignore_errors=True)
-    gather_sources()
-    run_sphinx("html", options.pdf)
-    write_slides(executed=EXECUTED / "notebooks", target=SITE / "slides")
+        shutil.rmtree(build / ".jupyter_cache", ignore_errors=True)
+    gather_sources(build)
+    if options.only:
+        keep_only(options.only, build / "source")
+    run_sphinx("html", build, options.pdf, is_whole=not options.only)
+    write_slides(executed=build / "jupyter_execute" / "notebooks", target=site / "slides")
     # Jekyll, which GitHub Pages runs on a published branch, would drop _static and _images.
-    (SITE / ".nojekyll").touch()
+    (site / ".nojekyll").touch()
     if options.pdf:
-        run_sphinx("latex", options.pdf)
-        typeset(BUILD / "latex" / "book.tex", SITE / PDF_NAME)
+        run_sphinx("latex", build, options.pdf, is_whole=not options.only)
+        typeset(build / "latex" / "book.tex", site / PDF_NAME)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 """Turn pixels and labels into 8-bit RGB arrays, with no plotting library."""
 
 import colorsys
+import struct
+import zlib
+from base64 import b64encode
 from typing import Any
 
 import numpy as np
@@ -92,3 +95,14 @@ def blend(U: Floats) -> RGB:
     U = U / np.maximum(U.sum(axis=0), 1)  # typicalities may add up to more
     mixture = np.tensordot(U, class_colors(len(U)), axes=(0, 0))
     return (mixture + MASKED_COLOR * (1 - U.sum(axis=0))[..., None]).round().astype(np.uint8)
+
+
+def data_url(rgb: RGB) -> str:
+    """A picture as the address of a PNG file. It is written here since the page has no Pillow."""
+    rows, columns, _ = rgb.shape
+    lines = np.pad(rgb.reshape(rows, -1), [(0, 0), (1, 0)])  # a leading 0 means no filter
+    header = struct.pack(">2I5B", columns, rows, 8, 2, 0, 0, 0)  # 8 bits for each of R, G and B
+    file = b"\x89PNG\r\n\x1a\n"
+    for chunk in (b"IHDR" + header, b"IDAT" + zlib.compress(lines.tobytes(), 3), b"IEND"):
+        file += struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    return f"data:image/png;base64,{b64encode(file).decode()}"

@@ -16,14 +16,15 @@ from .deck import Deck
 
 def write_slides(executed: Path, target: Path) -> None:
     """Write the decks into ``target``, a folder beside the site's ``_static``."""
-    book = Book(sorted(executed.glob("*.ipynb")))
+    book = Book()  # a preview executes only some pages, but they cite the others' equations
+    pages = Book(sorted(executed.glob("*.ipynb"))).pages
     target.mkdir(parents=True, exist_ok=True)
     files = {
         "slides.css": _part("slides.css") + HtmlFormatter().get_style_defs(".highlight"),
         "slides.js": _part("slides.js"),
     }
     links = []
-    for page in book.pages.values():
+    for page in pages.values():
         if page.chapter:
             title = escape(page.blocks[0].text)
             files[f"{page.name}.html"] = _part("deck.html").format(
