@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..api import segment
-from ..arrays import Booleans, Floats, Integers
+from ..arrays import Array, Booleans, Floats, Integers
 from ..core.samples import distinct_samples
 from ..core.windows import on_grid, window_median
 from ..inputs import Data, Image, image_data
 
-Pixels = NDArray[Any]
 Axis = int | None
 
 
 def kmeans(
-    image: Pixels, c: int, mask: Booleans | None, channel_axis: Axis, rng: int, max_iter: int = 300
+    image: Array, c: int, mask: Booleans | None, channel_axis: Axis, rng: int, max_iter: int = 300
 ) -> Integers:
     """scikit-learn's k-means, from the best of ten starts."""
     from sklearn.cluster import KMeans
@@ -28,7 +25,7 @@ def kmeans(
     return samples.expand(model.fit_predict(samples.X, sample_weight=samples.w), fill=-1)
 
 
-def otsu(image: Pixels, c: int, mask: Booleans | None, channel_axis: Axis) -> Integers:
+def otsu(image: Array, c: int, mask: Booleans | None, channel_axis: Axis) -> Integers:
     """Multi-Otsu thresholds of the channels' mean: those that leave the least variance in classes.
 
     The usual 256 even bins would put several classes into one, if another lies far away. So each
@@ -65,7 +62,7 @@ def _best_cuts(sums: Floats, c: int) -> list[int]:
 
 
 def median_fcm(
-    image: Pixels, c: int, mask: Booleans | None, channel_axis: Axis, rng: int, max_iter: int = 1000
+    image: Array, c: int, mask: Booleans | None, channel_axis: Axis, rng: int, max_iter: int = 1000
 ) -> Integers:
     """A 3 × 3 median filter, and then plain FCM."""
     data: Data = image_data(image, mask, channel_axis)
@@ -73,7 +70,7 @@ def median_fcm(
     return segment(filtered, c, rng=rng, max_iter=max_iter).labels
 
 
-def one_label(image: Pixels, c: int, channel_axis: Axis) -> Integers:
+def one_label(image: Array, c: int, channel_axis: Axis) -> Integers:
     """The same label everywhere, which shows what a score gives away."""
     return np.zeros(image.shape if channel_axis is None else image.shape[:-1], dtype=int)
 

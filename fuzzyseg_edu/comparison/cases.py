@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .. import datasets, io
-from ..arrays import Booleans, Integers
+from ..arrays import Array, Booleans, Integers
 from ..datasets.downloads import berkeley_truths
 from ..inputs import ChannelAxis, Image, image_data, label_array, whole_number
 from ..io.files import SUFFIXES, FileName
 from .truths import Value, numbers_objects, read_truth
 
-Noise = Callable[[NDArray[Any], np.random.Generator], NDArray[Any]]
+Noise = Callable[[Array, np.random.Generator], Array]
 
 
-NOISES: dict[str, Callable[..., NDArray[Any]]] = {
+NOISES: dict[str, Callable[..., Array]] = {
     "gaussian": datasets.gaussian_noise,
     "speckle": datasets.speckle,
     "salt_and_pepper": datasets.salt_and_pepper,

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Floats, Integers, Rows
+from ..arrays import Array, Floats, Integers, Rows
 from ..inputs import Data, Scale
 from .equations import squared_distances
 from .fast.merging import number_rows
@@ -55,7 +53,7 @@ class Samples:
         """The root mean square distance from the mean: the data's own unit of length."""
         return float(np.sqrt(self.distances(self.mean)[0] @ self.w / self.w.sum()))
 
-    def expand(self, values: NDArray[Any], fill: float = 0) -> NDArray[Any]:
+    def expand(self, values: Array, fill: float = 0) -> Array:
         """Give every pixel its sample's entry of ``values`` (..., n), and ``fill`` if masked."""
         padding = np.full((*values.shape[:-1], 1), fill, dtype=values.dtype)
         return np.concatenate([values, padding], axis=-1).take(self.index, axis=-1)

@@ -5,12 +5,12 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 import pooch
 from numpy.typing import NDArray
 
+from ..arrays import Array
 from ..io import read_image
 from ..io.files import Unreadable, reading
 from .scenes import Scene
@@ -109,7 +109,7 @@ def berkeley_truths(path: Path) -> NDArray[np.int32]:
     return np.array(truths, dtype=np.int32)
 
 
-def uc_merced(name: str) -> NDArray[Any]:
+def uc_merced(name: str) -> Array:
     """A UC Merced aerial image, such as ``"river09"``. The set has no pixel-wise truth."""
     return read_image(_file("ucmerced", name)).pixels
 

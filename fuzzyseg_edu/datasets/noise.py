@@ -3,25 +3,23 @@
 Integer images are rounded and clipped to their type's range, as a sensor would. Floats are not.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Array, Floats
 from ..inputs import ChannelAxis, channels_last, real_number, value_span
 
 Seed = int | np.random.Generator
 
 
-def gaussian_noise(image: ArrayLike, sigma: float, *, rng: Seed = 0) -> NDArray[Any]:
+def gaussian_noise(image: ArrayLike, sigma: float, *, rng: Seed = 0) -> Array:
     """Add independent Gaussian noise of standard deviation ``sigma``, in the image's units."""
     image = _pixels(image)
     noise = np.random.default_rng(rng).normal(0, real_number(sigma, "sigma", 0), image.shape)
     return _like(image, image + noise)
 
 
-def speckle(image: ArrayLike, sigma: float, *, rng: Seed = 0) -> NDArray[Any]:
+def speckle(image: ArrayLike, sigma: float, *, rng: Seed = 0) -> Array:
     """Multiply each value by Gaussian noise of mean 1 and standard deviation ``sigma``."""
     image = _pixels(image)
     gain = np.random.default_rng(rng).normal(1, real_number(sigma, "sigma", 0), image.shape)
@@ -35,7 +33,7 @@ def salt_and_pepper(
     value_range: tuple[float, float] | None = None,
     channel_axis: ChannelAxis = "auto",
     rng: Seed = 0,
-) -> NDArray[Any]:
+) -> Array:
     """Set a ``share`` of the pixels, in all their channels, to the lowest or highest value.
 
     Those values are the image's own extremes, unless ``value_range`` gives them.
@@ -56,7 +54,7 @@ def salt_and_pepper(
 
 def mixed_noise(
     image: ArrayLike, level: float, *, value_range: tuple[float, float] | None = None, rng: Seed = 0
-) -> NDArray[Any]:
+) -> Array:
     """The DFLICM paper's "5% Gaussian and 5% salt-and-pepper" noise, for ``level=0.05``.
 
     We read it as MATLAB would. The Gaussian noise has *variance* ``level`` on a scale from 0 to 1,
@@ -77,14 +75,14 @@ def mixed_noise(
     return _like(image, speckled.reshape(image.shape))
 
 
-def shading(image: ArrayLike, strength: float) -> NDArray[Any]:
+def shading(image: ArrayLike, strength: float) -> Array:
     """Light a 2-D image unevenly: the gain runs from 1 − ``strength`` at the left to 1 + it."""
     image = _pixels(image)
     gain = 1 + real_number(strength, "strength", 0) * np.linspace(-1, 1, image.shape[1])
     return _like(image, image * gain.reshape(-1, *[1] * (image.ndim - 2)))
 
 
-def _pixels(image: ArrayLike) -> NDArray[Any]:
+def _pixels(image: ArrayLike) -> Array:
     pixels = np.asanyarray(image)
     if pixels.dtype.kind not in "iuf" or pixels.ndim < 2:
         raise ValueError(
@@ -93,7 +91,7 @@ def _pixels(image: ArrayLike) -> NDArray[Any]:
     return pixels
 
 
-def _like(image: NDArray[Any], values: Floats) -> NDArray[Any]:
+def _like(image: Array, values: Floats) -> Array:
     if image.dtype.kind in "iu":
         limits = np.iinfo(image.dtype)
         values = values.round().clip(limits.min, limits.max)

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
-from ..arrays import Floats, Integers
+from ..arrays import Array, Floats, Integers
 from ..inputs import real_number, whole_number
 from .noise import Seed, gaussian_noise
 
@@ -23,7 +22,7 @@ class Scene:
         truth: (rows, columns) classes, or (labellers, rows, columns).
     """
 
-    image: NDArray[Any]
+    image: Array
     truth: Integers
 
 

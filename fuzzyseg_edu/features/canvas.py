@@ -1,12 +1,11 @@
 """An image made ready for filters that know neither masks nor units."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Booleans, Integers
+from ..arrays import Array, Booleans, Integers
 from ..inputs import Data, Image, Scale, Span, image_data
 
 Picture = NDArray[np.float32]
@@ -54,14 +53,14 @@ class Canvas:
         levels = np.rint(unit, out=unit).astype(np.float32, order="C")
         return cls(levels / np.float32(LEVELS), valid, data)
 
-    def restore(self, regions: NDArray[Any]) -> Integers:
+    def restore(self, regions: Array) -> Integers:
         """Regions of the box as regions of the image, numbered from 0, with −1 where masked."""
         inside = regions[self.valid]
         numbers = np.cumsum(np.bincount(inside) > 0) - 1
         return self.data.spread_out(numbers[inside])
 
 
-def perceptual(unit: NDArray[Any]) -> NDArray[Any]:
+def perceptual(unit: Array) -> Array:
     """RGB as CIE Lab. Other numbers of channels are scaled so that black to white is 100 too."""
     from skimage.color import rgb2lab
 

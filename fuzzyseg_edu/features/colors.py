@@ -1,12 +1,11 @@
 """The colour spaces in which an RGB image can be clustered."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ..arrays import Array, Floats
 from ..core.fast.merging import number_rows
 from ..core.samples import distinct_samples
 from ..inputs import Data, Scale, Span, check_memory
@@ -24,7 +23,7 @@ class ColorSpace(NamedTuple):
     name: str
     scale: Scale
 
-    def convert(self, rgb: NDArray[Any]) -> Floats:
+    def convert(self, rgb: Array) -> Floats:
         """(n, 3) colours as (n, 3) Lab or (n, 1) grey."""
         if self.name == "grey":
             return (rgb @ LUMA).clip(rgb.min(axis=1), rgb.max(axis=1))[:, None]  # against rounding

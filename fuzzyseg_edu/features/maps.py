@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Array, Floats
 from ..inputs import Image
 from .canvas import Canvas, Picture, perceptual
 from .colors import LUMA
 
-Maps = Iterator[tuple[str, NDArray[Any]]]
+Maps = Iterator[tuple[str, Array]]
 
 GROUPS = ("colour", "texture", "edge", "position")
 FREQUENCIES = {"fine": np.sqrt(2) / 4, "coarse": np.sqrt(2) / 8}  # cycles per pixel

@@ -6,12 +6,11 @@ order, and sizes says how many belong to each.
 
 from collections.abc import Callable, Iterable
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..arrays import Booleans, Floats, Integers
+from ..arrays import Array, Booleans, Floats, Integers
 from ..inputs import Image, image_data, label_array
 
 Rule = Callable[[Floats, Integers], Floats]
@@ -88,16 +87,16 @@ class Members:
         cuts = np.unique(np.searchsorted(bounds, [*range(0, len(order), BATCH_PIXELS), len(order)]))
         self.batches = [(order[bounds[a] : bounds[b]], self.sizes[a:b]) for a, b in pairwise(cuts)]
 
-    def pool(self, values: NDArray[Any], rule: Rule) -> Floats:
+    def pool(self, values: Array, rule: Rule) -> Floats:
         """Apply a rule to one value for each pixel."""
         return np.concatenate([rule(_rising(values[at], s), s) for at, s in self.batches])
 
-    def medians(self, maps: Iterable[NDArray[Any]], valid: Booleans) -> Floats:
+    def medians(self, maps: Iterable[Array], valid: Booleans) -> Floats:
         """A column of medians for each map."""
         return np.column_stack([self.pool(values[valid], medians) for values in maps])
 
 
-def _rising(values: NDArray[Any], sizes: Integers) -> Floats:
+def _rising(values: Array, sizes: Integers) -> Floats:
     """Sort within each superpixel."""
     order = np.argsort(values)
     owners = np.arange(len(sizes), dtype=np.min_scalar_type(len(sizes))).repeat(sizes)

@@ -4,9 +4,9 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Integers
+from ..arrays import Array, Floats, Integers
 
 Span = tuple[float, float]
 
@@ -68,7 +68,7 @@ def label_array(given: Any, name: str) -> Integers:
     raise ValueError(f"{name} must hold whole numbers that name classes; use −1 for no class.")
 
 
-def numeric_array(given: Any, what: str) -> NDArray[Any]:
+def numeric_array(given: Any, what: str) -> Array:
     try:
         array = given if np.ma.isMaskedArray(given) else np.asarray(given)
         if array.dtype == object:

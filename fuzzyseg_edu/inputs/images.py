@@ -6,9 +6,9 @@ from numbers import Integral
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..arrays import Booleans, Floats, Integers
+from ..arrays import Array, Booleans, Floats, Integers
 from .arguments import LARGEST, SMALLEST, numeric_array
 
 ChannelAxis = int | Literal["auto"] | None
@@ -35,7 +35,7 @@ class Image:
         pixel_size: The ``lengths`` of a pixel along each axis, and their ``unit``; or None.
     """
 
-    pixels: NDArray[Any]
+    pixels: Array
     mask: Booleans | None = None
     channel_axis: ChannelAxis = "auto"
     georeference: Georeference = ()
@@ -75,7 +75,7 @@ class Data:
         scale: The ``Scale`` of the data that a result was fitted to, if it is applied to this.
     """
 
-    values: NDArray[Any]
+    values: Array
     mask: Booleans | None = None
     weights: Floats | None = None
     names: tuple[str, ...] = ()
@@ -91,7 +91,7 @@ class Data:
     def shape(self) -> tuple[int, ...]:
         return self.values.shape[:-1]
 
-    def valid(self, array: NDArray[Any]) -> NDArray[Any]:
+    def valid(self, array: Array) -> Array:
         """The entries of a per-pixel array that lie inside the mask, one row each."""
         if self.mask is not None:
             return array[self.mask]
@@ -156,7 +156,7 @@ def table_data(
     return replace(data, names=tuple(map(str, getattr(X, "columns", ()))))
 
 
-def channels_last(pixels: NDArray[Any], channel_axis: ChannelAxis) -> NDArray[Any]:
+def channels_last(pixels: Array, channel_axis: ChannelAxis) -> Array:
     """A view of an image or volume with its channels, even a single one, on the last axis."""
     if channel_axis == "auto":
         if pixels.ndim > 2 and pixels.shape[-1] > 4:
@@ -179,7 +179,7 @@ def channels_last(pixels: NDArray[Any], channel_axis: ChannelAxis) -> NDArray[An
     return values
 
 
-def _per_sample(given: ArrayLike, name: str, shape: tuple[int, ...]) -> NDArray[Any]:
+def _per_sample(given: ArrayLike, name: str, shape: tuple[int, ...]) -> Array:
     if isinstance(given, str | os.PathLike | Image):
         raise TypeError(f"{name} must be an array; read_mask makes one from a picture's file.")
     array = np.asarray(numeric_array(given, name))
@@ -190,9 +190,7 @@ def _per_sample(given: ArrayLike, name: str, shape: tuple[int, ...]) -> NDArray[
     return array
 
 
-def _checked(
-    values: NDArray[Any], masks: list[ArrayLike | None], sample_weight: ArrayLike | None
-) -> Data:
+def _checked(values: Array, masks: list[ArrayLike | None], sample_weight: ArrayLike | None) -> Data:
     shape = values.shape[:-1]
     mask: Any = ~np.ma.getmaskarray(values).any(axis=-1) if np.ma.is_masked(values) else None
     for given in masks:

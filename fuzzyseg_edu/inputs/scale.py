@@ -1,11 +1,10 @@
 """The map between an input's units and the range from 0 to 1."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ..arrays import Array, Floats
 from .arguments import Span, value_span
 from .images import Data
 
@@ -30,7 +29,7 @@ class Scale(NamedTuple):
             raise ValueError(f"Values from {least:g} to {most:g} do not fit {value_range=}.")
         return cls(low, (high - low) or 1.0)
 
-    def to_unit(self, x: NDArray[Any]) -> Floats:
+    def to_unit(self, x: Array) -> Floats:
         """Values beyond the range, as a caller's starting centres may be, go to its ends."""
         t = np.subtract(x, self.low, dtype=float)
         t /= self.length

@@ -7,12 +7,10 @@ even if its middle is much brighter than its rim.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Booleans, Floats
+from ..arrays import Array, Booleans, Floats
 from .images import Data
 
 RAREST = 0.01  # values that more pixels than this share reach are ordinary, isolated or not
@@ -70,7 +68,7 @@ def without_wild_pixels(data: Data, fewest_values: int = 2, known: Floats | None
     return replace(data, values=values, n_wild=int(is_wild.sum()))
 
 
-def _farthest_object(x: NDArray[Any], valid: Booleans, end: float, sign: int) -> float:
+def _farthest_object(x: Array, valid: Booleans, end: float, sign: int) -> float:
     """The value farthest beyond one end of the range, among pixels that are not isolated."""
     beyond, farthest = valid & (x > end if sign > 0 else x < end), 0.0
     for near in _windows(x, valid, beyond):
@@ -80,7 +78,7 @@ def _farthest_object(x: NDArray[Any], valid: Booleans, end: float, sign: int) ->
     return end + sign * farthest
 
 
-def _windows(x: NDArray[Any], present: Booleans, chosen: Booleans) -> Iterator[Floats]:
+def _windows(x: Array, present: Booleans, chosen: Booleans) -> Iterator[Floats]:
     """The chosen pixels' windows as rows, in batches, with NaN for pixels that are not present."""
     offsets = np.indices((WINDOW,) * x.ndim).reshape(x.ndim, 1, -1) - WINDOW // 2
     places = np.array(np.nonzero(chosen))
@@ -90,7 +88,7 @@ def _windows(x: NDArray[Any], present: Booleans, chosen: Booleans) -> Iterator[F
         yield np.where((near == at).all(axis=0) & present[at], x[at].astype(float), np.nan)
 
 
-def _has_distinct_rows(rows: NDArray[Any], count: int) -> bool:
+def _has_distinct_rows(rows: Array, count: int) -> bool:
     if len(np.unique(rows[:: 1 + len(rows) // SURVEYED_PIXELS], axis=0)) >= count:
         return True
     for _ in range(count - 1):

@@ -10,6 +10,7 @@ import tifffile
 from numpy.typing import NDArray
 from PIL.PngImagePlugin import putchunk
 
+from ..arrays import Array
 from ..inputs import Georeference, PixelSize
 from .calibration import size_options
 from .files import SOFTWARE, FileName, is_tiff, writing
@@ -49,7 +50,7 @@ def write_png(path: Path, encoded: bytes | bytearray) -> None:
 
 def write_tiff(
     path: Path,
-    pixels: NDArray[Any],
+    pixels: Array,
     georeference: Georeference,
     pixel_size: PixelSize | None = None,
     photometric: str = "minisblack",

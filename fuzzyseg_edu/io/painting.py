@@ -5,12 +5,10 @@ Differences of colour are measured as shares of the picture's whole contrast.
 
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Booleans, Floats, Integers
+from ..arrays import Array, Booleans, Floats, Integers
 from ..core import equations as eq
 from ..core.samples import distinct_samples
 from ..inputs import Data
@@ -172,7 +170,7 @@ def without(painting: Painting, is_stray: Booleans) -> Painting:
     return replace(painting, labels=labels)
 
 
-def _ranges(picture: NDArray[Any]) -> NDArray[Any]:
+def _ranges(picture: Array) -> Array:
     """The largest value less the smallest, within 3 × 3 pixels."""
     low, high = picture, picture
     for axis in (-2, -1):

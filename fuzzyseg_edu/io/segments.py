@@ -4,15 +4,14 @@ from typing import Any
 
 import imagecodecs
 import numpy as np
-from numpy.typing import NDArray
 from tifffile import COMPRESSION, TiffPage, TiffPageSeries
 
-from ..arrays import Booleans
+from ..arrays import Array, Booleans
 
 LERC_PARAMETERS = 50674
 
 
-def stored_pixels(series: TiffPageSeries, has_nodata: bool) -> tuple[NDArray[Any], Booleans | None]:
+def stored_pixels(series: TiffPageSeries, has_nodata: bool) -> tuple[Array, Booleans | None]:
     """The pixels, and the values that a sparse file leaves out or that LERC masks."""
     key = series.keyframe
     is_lerc, pages = key.compression == COMPRESSION.LERC, [page for page in series if page]
@@ -37,7 +36,7 @@ def stored_pixels(series: TiffPageSeries, has_nodata: bool) -> tuple[NDArray[Any
     return pixels.reshape(series.shape), unstored.reshape(series.shape)
 
 
-def _decode_lerc(data: bytes, page: TiffPage) -> tuple[NDArray[Any], Booleans]:
+def _decode_lerc(data: bytes, page: TiffPage) -> tuple[Array, Booleans]:
     """One segment's values and where they are valid, both as (rows, columns, samples)."""
     _, packing = page.tags.valueof(LERC_PARAMETERS, (4, 0))[:2]
     unpack: Any = (bytes, imagecodecs.zlib_decode, imagecodecs.zstd_decode)[packing]

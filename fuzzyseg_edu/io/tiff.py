@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 import tifffile
-from numpy.typing import NDArray
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffPage, TiffPageSeries
 
+from ..arrays import Array
 from ..inputs import check_memory
 from . import files
 from .calibration import georeference, pixel_size
@@ -139,7 +139,7 @@ def _logged_damage() -> Iterator[list[str]]:
         tifffile.logger().removeFilter(intercept)
 
 
-def _channels_last(series: TiffPageSeries, pixels: NDArray[Any]) -> NDArray[Any]:
+def _channels_last(series: TiffPageSeries, pixels: Array) -> Array:
     axes = series.axes
     channel_axes = [at for at, axis in enumerate(axes) if axis in "SC" or at > axes.index("X")]
     if len(channel_axes) > 1 or len(axes) - len(channel_axes) > 3:
@@ -147,7 +147,7 @@ def _channels_last(series: TiffPageSeries, pixels: NDArray[Any]) -> NDArray[Any]
     return np.moveaxis(pixels, channel_axes[0], -1) if channel_axes else pixels[..., None]
 
 
-def _split_alpha(pixels: NDArray[Any], page: TiffPage, path: Path) -> Raster:
+def _split_alpha(pixels: Array, page: TiffPage, path: Path) -> Raster:
     for at, kind in enumerate(page.extrasamples, -len(page.extrasamples)):
         band = pixels[..., at]
         if kind == EXTRASAMPLE.ASSOCALPHA:
@@ -159,7 +159,7 @@ def _split_alpha(pixels: NDArray[Any], page: TiffPage, path: Path) -> Raster:
     return Raster(pixels)
 
 
-def _looks_like_alpha(band: NDArray[Any]) -> bool:
+def _looks_like_alpha(band: Array) -> bool:
     """Writers call any fourth band alpha by default, though it is often infrared.
 
     True alpha is drawn: it is clear or of one level, or mostly opaque, or it rises steadily to
@@ -177,7 +177,7 @@ def _looks_like_alpha(band: NDArray[Any]) -> bool:
     return bool(is_opaque and (is_mostly_opaque or n_turns <= 0.1 * is_partial.sum()))
 
 
-def _is_nodata(pixels: NDArray[Any], marker: float) -> Any:
+def _is_nodata(pixels: Array, marker: float) -> Any:
     if abs(marker) > 1e30:  # such markers are often written with too few digits to compare equal
         return (np.sign(marker) * pixels > 1e30).any(axis=-1)
     marked = pixels == marker

@@ -3,15 +3,13 @@
 ``np.unique(rows, axis=0)`` gives the same numbers, but takes far longer than the clustering.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Integers
+from ...arrays import Array, Integers
 
 
-def number_rows(rows: NDArray[Any]) -> Integers:
+def number_rows(rows: Array) -> Integers:
     """Number the distinct rows in dictionary order, by reading each row as one integer's digits."""
     keys, span = _digits(rows[:, 0])
     for column in rows.T[1:]:
@@ -27,7 +25,7 @@ def number_rows(rows: NDArray[Any]) -> Integers:
     return _renumber(keys, span)[0].astype(np.intp, copy=False)  # a 32-bit NumPy needs intp
 
 
-def _digits(column: NDArray[Any]) -> tuple[NDArray[np.int64], int]:
+def _digits(column: Array) -> tuple[NDArray[np.int64], int]:
     """Integers from 0 that are ordered as the column is, and a bound on them."""
     if column.dtype.kind != "f":
         column = np.ascontiguousarray(column)
@@ -37,7 +35,7 @@ def _digits(column: NDArray[Any]) -> tuple[NDArray[np.int64], int]:
     return _renumber(column, np.inf)
 
 
-def _renumber(keys: NDArray[Any], span: float) -> tuple[NDArray[np.int64], int]:
+def _renumber(keys: Array, span: float) -> tuple[NDArray[np.int64], int]:
     """Close the gaps between keys in [0, span): with a table if that is small, else by sorting."""
     if span > 4 * len(keys):
         levels, ranks = np.unique(keys, return_inverse=True)

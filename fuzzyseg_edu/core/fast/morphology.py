@@ -2,15 +2,13 @@
 
 from functools import reduce
 from itertools import product
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Heights = NDArray[Any]  # of any floating type
+from ...arrays import Array
 
 
-def reconstruct(marker: Heights, ceiling: Heights) -> Heights:
+def reconstruct(marker: Array, ceiling: Array) -> Array:
     """Spread each of the marker's heights as far as it can go without rising above the ceiling.
 
     This equals scikit-image's ``reconstruction``, which sorts the pixels, and with which ``sffcm``
@@ -42,7 +40,7 @@ def reconstruct(marker: Heights, ceiling: Heights) -> Heights:
     return flat.reshape(level.shape)[(slice(1, -1),) * level.ndim]
 
 
-def _sweep(rows: Heights, limits: Heights) -> None:
+def _sweep(rows: Array, limits: Array) -> None:
     """Raise each row in turn to its neighbours in the row before, as far as its limits allow."""
     sideways = product((slice(-2), slice(1, -1), slice(2, None)), repeat=rows.ndim - 1)
     inner = (slice(1, -1),) * rows.ndim
@@ -51,7 +49,7 @@ def _sweep(rows: Heights, limits: Heights) -> None:
         np.maximum(row, np.minimum(reduce(np.maximum, neighbours), limit), out=row)
 
 
-def erode(x: Heights, radius: int) -> Heights:
+def erode(x: Array, radius: int) -> Array:
     """The minimum over a disc about each pixel, built from the disc's rows, narrowest first.
 
     SciPy visits every pixel of the disc, so its time grows with the square of the radius.
