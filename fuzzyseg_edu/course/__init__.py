@@ -3,5 +3,3 @@
 from .folder import is_handout, write_course
 from .lab import launch
 from .sources import chapters, papers
-
-__all__ = ["chapters", "is_handout", "launch", "papers", "write_course"]

@@ -5,13 +5,3 @@ from .images import read_image
 from .labels import label_suffix, read_labels, write_labels
 from .masks import read_mask
 from .outputs import save
-
-__all__ = [
-    "label_suffix",
-    "read_image",
-    "read_labels",
-    "read_mask",
-    "save",
-    "write_labels",
-    "write_picture",
-]
