@@ -101,8 +101,8 @@ def choose_n_clusters(
         table: Read the input as an (n, p) table, as :func:`cluster` does. A DataFrame is
             always one.
     """
-    if index not in (*INDICES, None):
-        raise ValueError(f"index must be one of {', '.join(INDICES)}, not {index!r}.")
+    if index is not None:
+        inputs.one_of(index, "index", list(INDICES))
     is_open, counts = counts is None, FIRST_COUNTS if counts is None else counts
     if not isinstance(counts, Iterable):
         raise ValueError(f"counts must list the numbers to try, as range(2, 9), not {counts!r}.")

@@ -7,7 +7,8 @@ from pathlib import Path
 from ..comparison.baselines import BASELINES
 from ..comparison.cases import load_cases
 from ..comparison.runner import Contender, compare
-from ..comparison.table import checked_score
+from ..comparison.table import SCORES
+from ..inputs import one_of
 from ..io.files import check_replaceable, writing
 from ..methods import METHODS
 from ..option_text import method_from_text
@@ -19,7 +20,8 @@ HEADINGS = re.compile(rb"method,case,noise,seed,c,|noise(,| & )method\1(c\1)?mea
 
 def run(args: Namespace) -> int:
     """Compare, print the summary, and save it. The status is 1 if any run failed."""
-    methods, score = {text: _contender(text) for text in args.methods}, checked_score(args.score)
+    methods = {text: _contender(text) for text in args.methods}
+    score = one_of(args.score, "score", SCORES)
     paths = [args.output / name for name in FILES] if args.output else []
     for path in paths:
         check_replaceable(path, args.overwrite, _is_ours)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from ..inputs import one_of
 from ..recorded import recorded_scores
 
 if TYPE_CHECKING:
@@ -24,12 +25,6 @@ LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
     "*": "{*}",
     "\n": " ",
 }
-
-
-def checked_score(score: str) -> str:
-    if score not in SCORES:
-        raise ValueError(f"score must be one of {', '.join(SCORES)}, not {score!r}.")
-    return score
 
 
 def paired_interval(differences: Any, level: float = 0.95) -> tuple[float, float, float]:
@@ -62,10 +57,9 @@ class Table(pd.DataFrame):
         ``against``, by default the first, is paired: it uses the images on which neither failed.
         Where ``failed`` is not 0, ``mean`` covers fewer images, and cannot be compared.
         """
-        score = checked_score(score)
+        one_of(score, "score", SCORES)
         titles = list(self["method"].unique())
-        if (against := titles[0] if against is None else against) not in titles:
-            raise ValueError(f"against must be one of {', '.join(titles)}, not {against!r}.")
+        against = titles[0] if against is None else one_of(against, "against", titles)
         rows = []
         for noise, runs in self.groupby("noise", sort=False):
             by_image = runs.groupby(["case", "method"])[score].agg(lambda s: s.mean(skipna=False))

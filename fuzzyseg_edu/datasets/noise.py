@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats
-from ..inputs import ChannelAxis, channels_last, real_number, value_span
+from ..inputs import ChannelAxis, at_most, channels_last, real_number, value_span
 
 Seed = int | np.random.Generator
 
@@ -38,8 +38,7 @@ def salt_and_pepper(
 
     Those values are the image's own extremes, unless ``value_range`` gives them.
     """
-    if real_number(share, "share", 0) > 1:
-        raise ValueError(f"share must lie between 0 and 1, not {share!r}.")
+    at_most(1)(real_number(share, "share", 0), "share")
     noisy = _pixels(image).copy()
     pixels = channels_last(np.asarray(noisy), channel_axis)
     extremes = (
@@ -64,8 +63,7 @@ def mixed_noise(
     image, generator = _pixels(image), np.random.default_rng(rng)
     if value_range is None and image.dtype != np.uint8:
         raise ValueError(f"Give value_range, the black and white of this {image.dtype} image.")
-    if real_number(level, "level", 0) > 1:
-        raise ValueError(f"level must lie between 0 and 1, not {level!r}.")
+    at_most(1)(real_number(level, "level", 0), "level")
     low, high = (0, 255) if value_range is None else value_span(value_range)
     noisy = gaussian_noise(image * 1.0, np.sqrt(level) * (high - low), rng=generator).clip(
         low, high

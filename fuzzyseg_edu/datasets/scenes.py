@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
 from ..arrays import Array, Floats, Integers
-from ..inputs import real_number, whole_number
+from ..inputs import at_most, real_number, whole_number
 from .noise import Seed, gaussian_noise
 
 
@@ -125,8 +125,7 @@ def patchwork(
     The largest class has about ``unevenness`` times as many patches as the smallest. Other
     arguments as for :func:`shapes`.
     """
-    if whole_number(n_classes, "n_classes", 2) > 8:
-        raise ValueError(f"n_classes must be at most 8, not {n_classes}.")
+    at_most(8)(whole_number(n_classes, "n_classes", 2), "n_classes")
     (y, x), generator = pixel_middles(size), np.random.default_rng(rng)
     patches = 2 * np.geomspace(1, real_number(unevenness, "unevenness", 1), n_classes)
     classes = generator.permutation(n_classes).astype(np.int32).repeat(patches.round().astype(int))

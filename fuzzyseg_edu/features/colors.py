@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array, Floats
 from ..core.fast.merging import number_rows
 from ..core.samples import distinct_samples
-from ..inputs import Data, Scale, Span, check_memory
+from ..inputs import Data, Scale, Span, check_memory, one_of
 
 COLOR_SPACES = ("rgb", "lab", "grey")
 LUMA = np.array([0.299, 0.587, 0.114])
@@ -45,9 +45,7 @@ class ColorSpace(NamedTuple):
 
 def conversion(data: Data, name: str, value_range: Span | None) -> ColorSpace | None:
     """The conversion of an image to the named space, if it needs one. A grey image does not."""
-    name = str(name).lower().replace("gray", "grey")
-    if name not in COLOR_SPACES:
-        raise ValueError(f"color_space must be one of {', '.join(COLOR_SPACES)}, not {name!r}.")
+    name = one_of(str(name).lower().replace("gray", "grey"), "color_space", COLOR_SPACES)
     p = data.values.shape[-1]
     if name == "rgb" or p == 1:
         return None

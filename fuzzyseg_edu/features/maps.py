@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats
-from ..inputs import Image
+from ..inputs import Image, some_of
 from .canvas import Canvas, Picture, perceptual
 from .colors import LUMA
 
@@ -42,12 +42,7 @@ def feature_maps(image: ArrayLike | Image, groups: Iterable[str] = GROUPS) -> Ma
 
 def feature_groups(groups: Iterable[str]) -> tuple[str, ...]:
     """Check a choice of groups, and put it in the usual order."""
-    asked = (
-        list(groups) if isinstance(groups, Iterable) and not isinstance(groups, str) else [groups]
-    )
-    if not asked or not all(group in GROUPS for group in asked):
-        raise ValueError(f"groups must be one or more of {', '.join(GROUPS)}, not {groups!r}.")
-    return tuple(group for group in GROUPS if group in asked)
+    return some_of(groups, "groups", GROUPS)
 
 
 def channel_names(p: int) -> tuple[str, ...]:

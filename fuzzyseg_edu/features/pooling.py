@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Booleans, Floats, Integers
-from ..inputs import Image, image_data, label_array
+from ..inputs import Image, image_data, label_array, one_of
 
 Rule = Callable[[Floats, Integers], Floats]
 
@@ -63,8 +63,7 @@ def pool(values: ArrayLike | Image, superpixels: ArrayLike, rule: str = "weighte
         rule: ``"mean"``, ``"median"``, or ISA_AMFR's ``"weighted"`` mean, in which a pixel counts
             less the more it differs from the others.
     """
-    if rule not in RULES:
-        raise ValueError(f"rule must be one of {', '.join(RULES)}, not {rule!r}.")
+    one_of(rule, "rule", list(RULES))
     numbers = label_array(superpixels, "superpixels")
     is_map = np.ndim(values.pixels if isinstance(values, Image) else values) == 2
     data = image_data(values, numbers >= 0, "auto" if is_map or isinstance(values, Image) else -1)

@@ -4,8 +4,10 @@ from .arguments import (
     Span,
     center_array,
     label_array,
+    one_of,
     real_number,
     some_numbers,
+    some_of,
     value_span,
     whole_number,
 )

@@ -1,5 +1,6 @@
-"""Check counts, numbers, ranges, centres and labels."""
+"""Check counts, numbers, choices, ranges, centres and labels."""
 
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -28,6 +29,21 @@ def real_number(value: Any, name: str, bound: float, *, strict: bool = False) ->
         relation = "greater than" if strict else "of at least"
         raise ValueError(f"{name} must be a finite number {relation} {bound}, not {value!r}.")
     return float(value)
+
+
+def one_of(value: Any, name: str, choices: Sequence[str]) -> str:
+    """Check a choice among words."""
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+    return value
+
+
+def some_of(given: Any, name: str, choices: Sequence[str]) -> tuple[str, ...]:
+    """Check a choice of one or more words, and put them in the order of ``choices``."""
+    asked = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not asked or not all(word in choices for word in asked):
+        raise ValueError(f"{name} must be one or more of {', '.join(choices)}, not {given!r}.")
+    return tuple(word for word in choices if word in asked)
 
 
 def some_numbers(values: Any, name: str) -> list[Any]:

@@ -30,17 +30,6 @@ def at_most(limit: float, *, strict: bool = False) -> Check:
     return check
 
 
-def one_of(*choices: str) -> Check:
-    """The check of a choice among words."""
-
-    def check(value: str, name: str) -> str:
-        if value not in choices:
-            raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
-        return value
-
-    return check
-
-
 def _fuzzifier(m: Any, name: str, strict: bool = True) -> float:
     return m if isinstance(m, Auto) else real_number(m, f"The fuzzifier {name}", 1, strict=strict)
 

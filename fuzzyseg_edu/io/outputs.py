@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .. import __version__, pictures
-from ..inputs import Data, Image
+from ..inputs import Data, Image, some_of
 from ..result import Result
 from .encoding import has_our_mark, write_picture, write_tiff
 from .files import FileName, check_replaceable
@@ -46,7 +46,7 @@ def save(
         raise ValueError("save takes the result of segment; save a table's labels with NumPy.")
     if str(stem).endswith(("/", "\\")) or Path(stem).name in ("", ".."):
         raise ValueError(f"Give a name as well as a folder, such as {str(Path(stem, 'photo'))!r}.")
-    stem, kinds = Path(stem), output_kinds(outputs)
+    stem, kinds = Path(stem), some_of(outputs, "outputs", OUTPUTS)
     saved = output_paths(stem, kinds, result.data, result.n_clusters)
     check_names(stem, saved, overwrite)
     stem.parent.mkdir(parents=True, exist_ok=True)
@@ -117,14 +117,6 @@ def check_names(stem: Path, paths: Iterable[Path], overwrite: bool) -> list[Path
     for path in paths:
         check_replaceable(path, overwrite, is_ours)
     return [path for path in earlier if path.is_file() and is_ours(path)]
-
-
-def output_kinds(outputs: Iterable[str]) -> list[str]:
-    """Check a choice of outputs."""
-    asked = [outputs] if isinstance(outputs, str) else list(outputs)
-    if not asked or not all(kind in OUTPUTS for kind in asked):
-        raise ValueError(f"The outputs must be among {', '.join(OUTPUTS)}, not {asked}.")
-    return [kind for kind in OUTPUTS if kind in asked]
 
 
 def settings(result: Result) -> dict[str, Any]:

@@ -1,13 +1,13 @@
 """AIT2IFCM: interval type-2 FCM with a start, a distance and a stopping rule of its own."""
 
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from typing import Annotated
 
 from ...arrays import Floats, Rng, Rows
 from ...core import Samples, State, Stop, distinct_samples, settled
 from ...core.peaks import SMOOTHING, find_peaks
-from ...inputs import Data, Footprint, NonNegative, Scale, ValueRange
-from ...inputs.options import one_of
+from ...inputs import Data, Footprint, NonNegative, Scale, ValueRange, one_of
 from .ifcm import YagerExponent, lifted
 from .it2fcm import it2fcm
 
@@ -40,7 +40,7 @@ class ait2ifcm(it2fcm):
     alpha: YagerExponent = 0.85
     _: KW_ONLY
     smoothing: NonNegative = SMOOTHING
-    stop: Annotated[str, one_of("index", "centres")] = "centres"
+    stop: Annotated[str, partial(one_of, choices=("index", "centres"))] = "centres"
     value_range: ValueRange = None
 
     footprint = Footprint(sample_value=76, sample_membership=50)
