@@ -1,6 +1,6 @@
 """What each pixel is like: its colour, the texture and edges around it, and its position."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 import numpy as np
@@ -56,13 +56,19 @@ def group_of(name: str) -> str:
 
 
 def maps_on(canvas: Canvas, groups: tuple[str, ...]) -> Maps:
-    for group in groups:
-        if group == "colour" and canvas.wants_lab:
-            yield from zip(
-                ("L*", "a*", "b*"), np.moveaxis(perceptual(canvas.unit), -1, 0), strict=True
-            )
-        else:
-            yield from _MAKERS[group](canvas.unit)
+    unit, (rows, columns, p) = canvas.unit, canvas.unit.shape
+    if "colour" in groups:
+        names = ("L*", "a*", "b*") if canvas.wants_lab else channel_names(p)
+        colours = perceptual(unit) if canvas.wants_lab else unit
+        yield from zip(names, np.moveaxis(colours, -1, 0), strict=True)
+        del colours  # the Lab copy is as large as the image
+    if "texture" in groups:
+        yield from _texture(unit)
+    if "edge" in groups:
+        yield from _edge(unit)
+    if "position" in groups:
+        yield "row", np.broadcast_to(np.arange(rows)[:, None], (rows, columns))
+        yield "column", np.broadcast_to(np.arange(columns), (rows, columns))
 
 
 def gabor_response(shape: tuple[int, ...], frequency: float, angle: float) -> Floats:
@@ -84,10 +90,6 @@ def _grey(unit: Picture) -> Picture:
     return unit @ LUMA.astype(np.float32) if unit.shape[-1] == 3 else unit.mean(axis=-1)
 
 
-def _colour(unit: Picture) -> Maps:
-    return zip(channel_names(unit.shape[-1]), np.moveaxis(unit, -1, 0), strict=True)
-
-
 def _texture(unit: Picture) -> Maps:
     from scipy import fft
 
@@ -105,14 +107,3 @@ def _edge(unit: Picture) -> Maps:
 
     grey = _grey(unit)
     yield "edge", np.hypot(prewitt(grey, 0), prewitt(grey, 1))
-
-
-def _position(unit: Picture) -> Maps:
-    rows, columns, _ = unit.shape
-    yield "row", np.broadcast_to(np.arange(rows)[:, None], (rows, columns))
-    yield "column", np.broadcast_to(np.arange(columns), (rows, columns))
-
-
-_MAKERS: dict[str, Callable[[Picture], Maps]] = dict(
-    zip(GROUPS, (_colour, _texture, _edge, _position), strict=True)
-)

@@ -13,7 +13,7 @@ from PIL.PngImagePlugin import putchunk
 from ..arrays import Array
 from ..inputs import Georeference, PixelSize
 from .calibration import size_options
-from .files import SOFTWARE, FileName, is_tiff, writing
+from .files import SOFTWARE, is_tiff
 
 PNG_MARK = f"Software\0{SOFTWARE}".encode()
 PNG_HEADER = 33  # bytes, up to the end of the first chunk
@@ -25,19 +25,12 @@ QUICK_PNG: dict[str, Any] = {
 }
 
 
-def write_picture(
-    path: FileName,
-    rgb: NDArray[np.uint8],
-    *,
-    georeference: Georeference = (),
-    overwrite: bool = False,
-) -> None:
+def write_picture(path: Path, rgb: NDArray[np.uint8], georeference: Georeference) -> None:
     """Save an 8-bit RGB or RGBA picture. Only a TIFF can keep a place on the map."""
-    with writing(path, overwrite) as temporary:
-        if is_tiff(path):
-            write_tiff(temporary, rgb, georeference, photometric="rgb")
-        else:
-            write_png(temporary, imagecodecs.png_encode(rgb, **QUICK_PNG))
+    if is_tiff(path):
+        write_tiff(path, rgb, georeference, photometric="rgb")
+    else:
+        write_png(path, imagecodecs.png_encode(rgb, **QUICK_PNG))
 
 
 def write_png(path: Path, encoded: bytes | bytearray) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Floats, Integers, Rng
 from ...core import Grid, Method, State, States, blocks, equations as eq
-from ...inputs import AUTO, Data, Fuzzifier, NonNegative, Positive, Spacing, Window
+from ...inputs import AUTO, Fuzzifier, NonNegative, Positive, Spacing, Window
 from .flicm import by_strips, first_memberships, flicm, silence_masked
 
 
@@ -66,12 +66,9 @@ class dflicm(Method):
     m: Fuzzifier = AUTO
     spacing: Spacing = field(default=None, kw_only=True)
 
-    start = flicm.start
+    samples, start = flicm.samples, flicm.start
     descends = False
     footprint = flicm.footprint
-
-    def samples(self, data: Data, c: int) -> Grid:
-        return Grid.of(data, self.window, self.spacing)
 
     def iterate(self, grid: Grid, V: Floats, rng: Rng) -> States:
         X, w, m = grid.X, grid.w, self.m

@@ -7,8 +7,9 @@ import numpy as np
 from ...arrays import Floats, Rng
 from ...core import Grid, Method, State, States, Stop, equations as eq, objective_settled, settled
 from ...core.fast.blocks import blocks
-from ...inputs import AUTO, Data, Footprint, Fuzzifier, Positive, Spacing, Window
+from ...inputs import AUTO, Footprint, Fuzzifier, Positive, Spacing, Window
 from ..foundations.fcm import fcm
+from .flicm import flicm
 
 
 def deviations(X: Floats, V: Floats, B: Floats, threshold: Floats) -> Floats:
@@ -53,11 +54,8 @@ class dsfcm_n(Method):
     m: Fuzzifier = AUTO
     spacing: Spacing = field(default=None, kw_only=True)
 
-    start = fcm.converged_start
+    samples, start = flicm.samples, fcm.converged_start
     footprint = Footprint(pixel=53, value=32, membership=32, sample=24)
-
-    def samples(self, data: Data, c: int) -> Grid:
-        return Grid.of(data, self.window, self.spacing)
 
     def iterate(self, grid: Grid, V: Floats, rng: Rng) -> States:
         X, w, m, E = grid.X, grid.w, self.m, np.zeros_like(grid.X)
