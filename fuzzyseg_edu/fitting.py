@@ -139,10 +139,8 @@ class Job:
 
         path, objective, notes = zip(*record, strict=True)
         gap = min(eq.center_gaps(path[0]).min(), eq.center_gaps(path[-1]).min())
-        are_near, reason = (
-            gap < collapse.NEAR * state.samples.radius,
-            reason or method.reason_at_limit,
-        )
+        are_near = gap < collapse.NEAR * state.samples.radius
+        reason = reason or method.reason_at_limit
         if are_near and collapse.centers_merged(state.samples, state.centers):
             reason = "merged"
         elif reason != "max_iter" and not np.bincount(labels, state.samples.w, c).all():

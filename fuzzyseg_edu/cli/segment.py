@@ -26,9 +26,8 @@ LARGE = 2e6  # pixels, beyond which the command says what it is working on
 def run(args: Namespace) -> int:
     """The status is 1 if any picture failed."""
     given = dict(text.partition("=")[::2] for text in args.set)
-    if args.fuzzifier is not None and given.setdefault("m", str(args.fuzzifier)) != str(
-        args.fuzzifier
-    ):
+    m = str(args.fuzzifier)
+    if args.fuzzifier is not None and given.setdefault("m", m) != m:
         raise ValueError("Give the fuzzifier once, by --fuzzifier or by --set m=VALUE.")
     if args.output.is_file():
         raise NotADirectoryError(f"-o must name a folder, but {args.output} is a file.")
@@ -53,9 +52,8 @@ def run(args: Namespace) -> int:
             if file.is_dir():
                 raise FileNotFoundError(f"The folder {file} holds no pictures.")
             image = io.read_image(file, level=args.level)
-            _check_outputs(
-                stem, output_paths(stem, kinds, image, args.clusters or 2), inputs, args.overwrite
-            )
+            paths = output_paths(stem, kinds, image, args.clusters or 2)
+            _check_outputs(stem, paths, inputs, args.overwrite)
             args.output.mkdir(parents=True, exist_ok=True)
             result = _fit(image, args, method=method, mask=mask)
             result = result if args.clusters is None else classes.matched(result)

@@ -85,10 +85,8 @@ def compare(
     """
     contenders, spoilers = _contenders(methods), noises(noise)
     if not isinstance(cases, Mapping):
-        cases = {
-            f"case {at}": one
-            for at, one in enumerate([cases] if hasattr(cases, "truth") else cases)
-        }
+        each = [cases] if hasattr(cases, "truth") else cases
+        cases = {f"case {at}": one for at, one in enumerate(each)}
     checked = {str(name): checked_case(str(name), one) for name, one in cases.items()}
     if not isinstance(seeds, Iterable):
         raise ValueError(f"seeds must list them, as range(5) does, not {seeds!r}.")

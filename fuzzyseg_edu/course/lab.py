@@ -35,10 +35,8 @@ def split_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
     from jupyter_server import serverapp
     from jupyterlab import labapp
 
-    flags, aliases = (
-        {*serverapp.flags, *labapp.LabApp.flags},
-        {*serverapp.aliases, *labapp.LabApp.aliases},
-    )
+    flags = {*serverapp.flags, *labapp.LabApp.flags}
+    aliases = {*serverapp.aliases, *labapp.LabApp.aliases}
     ours, theirs, rest = [], [], iter(words)
     for word in rest:
         name, equals, _ = word.lstrip("-").partition("=") if word[:1] == "-" else ("", "", "")

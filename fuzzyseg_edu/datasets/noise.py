@@ -65,10 +65,8 @@ def mixed_noise(
         raise ValueError(f"Give value_range, the black and white of this {image.dtype} image.")
     at_most(1)(real_number(level, "level", 0), "level")
     low, high = (0, 255) if value_range is None else value_span(value_range)
-    noisy = gaussian_noise(image * 1.0, np.sqrt(level) * (high - low), rng=generator).clip(
-        low, high
-    )
-    values = noisy.reshape(1, -1)
+    noisy = gaussian_noise(image * 1.0, np.sqrt(level) * (high - low), rng=generator)
+    values = noisy.clip(low, high).reshape(1, -1)
     speckled = salt_and_pepper(values, level, value_range=(low, high), rng=generator)
     return _like(image, speckled.reshape(image.shape))
 

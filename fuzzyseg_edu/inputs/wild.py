@@ -43,10 +43,8 @@ def without_wild_pixels(data: Data, fewest_values: int = 2, known: Floats | None
     valid = np.ones(data.shape, dtype=bool) if data.mask is None else data.mask
     for j in suspects:  # widen the range to hold every object, however small its share
         x = data.values[..., j]
-        low[j], high[j] = (
-            _farthest_object(x, valid, low[j], -1),
-            _farthest_object(x, valid, high[j], 1),
-        )
+        low[j] = _farthest_object(x, valid, low[j], -1)
+        high[j] = _farthest_object(x, valid, high[j], 1)
 
     low, high = low - (high - low).max(), high + (high - low).max()
     if not len(suspects := np.flatnonzero((least < low) | (most > high))):

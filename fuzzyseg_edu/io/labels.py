@@ -60,13 +60,8 @@ def write_labels(
         raise ValueError(f"Save these labels as {label_suffix(labels)}, not as {path}.")
     with writing(path, overwrite) as temporary:
         if is_tiff(path):
-            write_tiff(
-                temporary,
-                labels.astype(np.int32, copy=False),
-                georeference,
-                pixel_size,
-                nodata="-1",
-            )
+            numbers = labels.astype(np.int32, copy=False)
+            write_tiff(temporary, numbers, georeference, pixel_size, nodata="-1")
         else:
             picture = PIL.Image.fromarray(labels.astype(np.uint8))  # −1 wraps round to 255
             picture.putpalette(class_colors(MASKED_INDEX + 1).tobytes())

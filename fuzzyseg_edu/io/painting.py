@@ -216,10 +216,8 @@ def _classes_near(painting: Painting, sure: Booleans, asked: Booleans, reach: in
     """(classes, asked pixels): whether the class has a sure pixel within reach."""
     from scipy import ndimage
 
-    labels, is_near = (
-        np.where(sure, painting.labels, -1),
-        np.zeros((len(painting.colours), asked.sum()), bool),
-    )
+    labels = np.where(sure, painting.labels, -1)
+    is_near = np.zeros((len(painting.colours), asked.sum()), bool)
     for i in np.flatnonzero(painting.count(sure)):
         is_near[i] = ndimage.maximum_filter(labels == i, 2 * reach + 1)[asked]
     return is_near

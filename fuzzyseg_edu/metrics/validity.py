@@ -59,9 +59,8 @@ def pbm(X: Floats, U: Floats, V: Floats, w: Floats | None = None) -> float:
     mean = np.average(X, axis=0, weights=w, keepdims=True)
     E_1 = _mean(np.sqrt(squared_distances(X, mean)[0]), w)
     E_c = _mean((U * np.sqrt(squared_distances(X, V))).sum(axis=0), w)
-    return (
-        float(np.sqrt(squared_distances(V, V).max()) * E_1 / (len(V) * E_c)) ** 2 if E_c else np.inf
-    )
+    largest_gap = np.sqrt(squared_distances(V, V).max())
+    return float(largest_gap * E_1 / (len(V) * E_c)) ** 2 if E_c else np.inf
 
 
 def scattering(X: Floats, U: Floats, V: Floats, w: Floats | None = None) -> float:
@@ -124,12 +123,8 @@ def _clustered(result: Result) -> tuple[Floats, Floats, Floats, Floats]:
         w = data.valid_weights()
         picked = np.flatnonzero(w)[:: 1 + np.count_nonzero(w) // MOST_PIXELS]
         U = result.sample_memberships.take(data.valid(samples.index)[picked], axis=1)
-        return (
-            data.valid(data.values)[picked].astype(float, order="F"),
-            U,
-            result.centers,
-            w[picked],
-        )
+        X = data.valid(data.values)[picked].astype(float, order="F")
+        return X, U, result.centers, w[picked]
     X, U, w = samples.X, result.sample_memberships, samples.w
     if not w.all():
         X, U, w = X.T.compress(w > 0, axis=1).T, U.compress(w > 0, axis=1), w[w > 0]
