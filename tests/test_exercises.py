@@ -1,85 +1,26 @@
-"""Every coding exercise in the chapters, against its checker."""
+"""The checkers name the mistakes in wrong answers. test_workbench.py runs the book's solutions."""
 
-import ast
-import re
 import sys
-from functools import cache
+from functools import partial
 
 import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter1d, uniform_filter
 
+import fuzzyseg_edu as fz
 from fuzzyseg_edu import exercises
-from fuzzyseg_edu.course import chapters
-from fuzzyseg_edu.course.book import Book
 from fuzzyseg_edu.metrics.agreement import matched_accuracy
 
 CHECKERS = [name for name in exercises.__all__ if name.startswith("check_")]
-
-
-@cache
-def coding_exercises():
-    """For each checker's name, the cells before its blank, the blank, and the solution's cells."""
-    found = {}
-    for page in Book(chapters()).pages.values():
-        earlier = []
-        for at, block in enumerate(page.blocks):
-            if block.kind != "cell":
-                continue
-            if "your code here" in block.cell.source:
-                (name,) = re.findall(r"exercises\.(check_\w+)", block.cell.source)
-                solution = next(b for b in page.blocks[at:] if b.kind == "solution")
-                cells = [part.cell.source for part in solution.children if part.kind == "cell"]
-                assert name not in found
-                found[name] = "\n".join(earlier), block.cell.source, "\n".join(cells)
-            earlier.append(block.cell.source)
-    return found
-
-
-def names(node, context):
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
-
-
-def answer(earlier, cell, function):
-    """Define a cell's function, running only the imports and the definitions that it needs."""
-    statements = ast.parse(f"{earlier}\n{cell}").body
-    wanted, needed = {function}, []
-    for statement in reversed(statements):
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            needed.append(statement)
-        elif isinstance(statement, ast.FunctionDef) and statement.name in wanted:
-            local = names(statement, ast.Store) | {arg.arg for arg in statement.args.args}
-            wanted = wanted - {statement.name} | names(statement, ast.Load) - local
-            needed.append(statement)
-        elif isinstance(statement, ast.Assign) and wanted & names(statement, ast.Store):
-            wanted = wanted - names(statement, ast.Store) | names(statement, ast.Load)
-            needed.append(statement)
-    space = {}
-    exec(compile(ast.Module(needed[::-1], []), "<chapter>", "exec"), space)
-    return space[function]
-
-
-def test_every_checker_has_an_exercise_and_every_chapter_a_checker():
-    assert sorted(coding_exercises()) == CHECKERS
-    assert all("exercises.check_" in path.read_text(encoding="utf-8") for path in chapters())
-
-
-@pytest.mark.parametrize("name", CHECKERS)
-def test_the_solution_passes_and_the_blank_does_not(name):
-    earlier, blank, solution = coding_exercises()[name]
-    function, check = re.search(rf"{name}\((\w+)\)", blank)[1], getattr(exercises, name)
-    verdict = check(answer(earlier, blank, function))
-    assert not verdict
-    assert "Not answered" in verdict.message
-    verdict = check(answer(earlier, solution, function))
-    assert verdict, verdict.message
 
 
 @pytest.mark.parametrize("name", CHECKERS)
 def test_each_listed_mistake_gets_its_own_hint(name, monkeypatch):
     check = getattr(exercises, name)
     with monkeypatch.context() as patch:
-        patch.setattr(sys.modules[check.__module__], "judge", lambda *arguments: arguments[-1])
+        module = sys.modules[check.__module__]
+        judge = "judge_run" if hasattr(module, "judge_run") else "judge"
+        patch.setattr(module, judge, lambda *arguments: arguments[-1])
         mistakes = check(None)
     assert len(mistakes) >= 4
     for hint, mistake in mistakes.items():
@@ -250,3 +191,81 @@ def test_checkers_name_the_mistake(check, attempt, hint):
     verdict = getattr(exercises, f"check_{check}")(attempt)
     assert hint in repr(verdict)
     assert bool(verdict) == (hint == "Correct")
+
+
+def fcm(image, V, m, iterations, power=None, floor=1e-12, drift_from=np.inf):
+    """A student's FCM, with the pixels in rows and the papers' form of the membership update."""
+    X = image.reshape(-1, V.shape[1]).astype(float)
+    for t in range(1, iterations + 1):
+        d = np.sqrt(squares(V, X) + floor)
+        U = 1 / ((d[:, :, None] / d[:, None]) ** (2 / (m - 1))).sum(axis=2)
+        V = means(U.T ** (power or m), X) + (t >= drift_from)
+    return V, squares(X, V).argmin(axis=0).reshape(image.shape[:2])
+
+
+def fcm_then(change):
+    return lambda *arguments: change(*fcm(*arguments))
+
+
+def fcm_in_place(image, V, m, iterations):
+    V[:], labels = fcm(image, V, m, iterations)
+    return V, labels
+
+
+def by_segment(image, V, m, iterations):
+    if iterations == 0:
+        return fcm(image, V, m, 0)
+    result = fz.segment(image, len(V), fz.methods.fcm(m), init=V, max_iter=iterations, tol=0)
+    return result.centers, result.labels
+
+
+def by_cluster(image, V, m, iterations, renamed=fz.cluster):
+    result = renamed(image.reshape(-1, V.shape[1]), len(V), init=V, max_iter=iterations, tol=0)
+    return result.centers, result.labels.reshape(image.shape[:2])
+
+
+@pytest.mark.parametrize(
+    ("attempt", "hints"),
+    [
+        (fcm, ["Correct"]),
+        (partial(fcm, power=1), ["grey image after 1 iteration.", "in the centres", "power m"]),
+        (partial(fcm, power=2), ["colour image", "after 1 iteration.", "not 2"]),
+        (partial(fcm, floor=0), ["on a starting centre", "cost of 0"]),
+        (partial(fcm, drift_from=4), ["after 4 iterations", "in the centres", "Expected"]),
+        (lambda image, V, m, t: fcm(image, V, m, t + 1), ["after 0 iterations", "too many"]),
+        (fcm_then(lambda V, L: (V, L.ravel())), ["in the labels", "shape (1728,)"]),
+        (fcm_then(lambda V, L: (V, L + 1)), ["in the labels", "1728 of the 1728"]),
+        (fcm_then(lambda V, L: (V, L * np.nan)), ["in the labels", "NaN"]),
+        (fcm_then(lambda V, L: (V.ravel(), L)), ["in the centres", "shape (3,)"]),
+        (fcm_then(lambda V, L: (L, V)), ["in the centres", "shape (36, 48)"]),
+        (fcm_then(lambda V, L: L), ["Return the centres and the labels"]),
+        (fcm_in_place, ["changes its arguments"]),
+        (by_segment, ["library's own"]),
+        (by_cluster, ["library's own"]),
+    ],
+)
+def test_a_whole_run_is_faulted_at_its_first_wrong_step(attempt, hints):
+    verdict = exercises.check_fcm(attempt)
+    assert all(hint in verdict.message for hint in hints), verdict.message
+    assert bool(verdict) == (hints == ["Correct"])
+
+
+def test_both_segmentations_are_shown():
+    right, wrong = exercises.check_fcm(fcm), exercises.check_fcm(partial(fcm, power=1))
+    assert np.array_equal(right.pictures["Your labels"], right.pictures["Our labels"])
+    assert not np.array_equal(wrong.pictures["Your labels"], wrong.pictures["Our labels"])
+    assert wrong._repr_html_().count("<img") == 3
+    assert exercises.check_fcm(lambda *arguments: None)._repr_html_() is None
+
+
+def test_the_right_run_is_the_librarys():
+    def compared(image, V, m, iterations):
+        V_end, labels = fcm(image, V, m, iterations)
+        runs.append((image, V, m, iterations, V_end, labels))
+        return V_end, labels
+
+    runs = []
+    assert exercises.check_fcm(compared)
+    for *arguments, V, labels in runs:
+        centers, library_labels = by_segment(*arguments)  # in an order of its own
+        assert np.allclose(centers[library_labels], V[labels])

@@ -1,5 +1,6 @@
 """Checkers for the book's coding exercises. Each tries your function and names the likely slip."""
 
+from .fcm import check_fcm
 from .foundations import check_centers, check_memberships, check_purity, check_rand
 from .neighbourhoods import (
     check_fuzzy_factor,
@@ -26,6 +27,7 @@ __all__ = [
     "check_chromaticity",
     "check_crowding",
     "check_drawn_together",
+    "check_fcm",
     "check_feature_weights",
     "check_fitness",
     "check_fuzzy_factor",

@@ -132,8 +132,14 @@ def check_fuzzy_factor(attempt: Function) -> Verdict:
         "The distance is the neighbour's, so it goes inside the sum.": (
             lambda u, D, m: D * correlate((1 - u) ** m, omega)
         ),
-        'Nothing lies beyond the border: use mode="constant".': (
+        "Nothing lies beyond the border: pad with zeros.": (
             lambda u, D, m: _padded_sum((1 - u) ** m * D, omega, "symmetric")
+        ),
+        "Your neighbours wrap round to the opposite border.": (
+            lambda u, D, m: _padded_sum((1 - u) ** m * D, omega, "wrap")
+        ),
+        "Multiply each neighbour's objection by its weight in omega.": (
+            lambda u, D, m: fuzzy_factor(u, D, np.sign(omega), m)
         ),
     }
     cases = {"m = 2": (u, D, 2.0), "m = 1.5": (u, D, 1.5)}
