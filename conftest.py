@@ -18,19 +18,14 @@ _widgets = []
 _ipywidgets.Widget.on_widget_constructed(_widgets.append)
 """
 
-# nbval sees an error in a callback only if some cell triggers it.
-WORK_CONTROLS = """
-for _control in tuple(_widgets):
-    if isinstance(_control, _ipywidgets.Button):
-        _control.click()
-    elif _control.has_trait("options"):
-        for _position in range(len(_control.options)):
-            _control.index = _position
-    elif _control.has_trait("min") and _control.has_trait("value"):
-        _control.value = _control.min
-        _control.value = _control.max
-    elif isinstance(getattr(_control, "value", None), bool):
-        _control.value = not _control.value
+# nbval sees an error in a control only if some cell works it.
+WORK_CONTROLS = f"""
+import runpy as _runpy
+
+_work_controls = _runpy.run_path({str(ROOT / "tests" / "figures.py")!r})["work_controls"]
+for _widget in _widgets:
+    if hasattr(_widget, "figure"):
+        _work_controls(_widget.figure)
 """
 
 

@@ -45,8 +45,8 @@ sphinx:
     napoleon_use_ivar: true
     napoleon_attr_annotations: false
     html_static_path: [assets]
-    html_css_files: [book.css]
-    html_js_files: [widget-shims.js, downloads.js, python.js]
+    html_css_files: [book.css, figure.css]
+    html_js_files: [downloads.js, python.js, vendor/vega.js, figure.js, live.js]
     html_theme_options:
       navbar_persistent: []
       use_download_button: false
@@ -55,8 +55,7 @@ sphinx:
     html_sidebars:
       "**": [navbar-logo.html, search-button-field.html, sbt-sidebar-nav.html, other-forms.html]
     mathjax_path: vendor/mathjax/tex-svg-full.js
-    nb_ipywidgets_js:
-      vendor/html-manager/embed.js: {}
+    nb_ipywidgets_js: {}
     latex_additional_files: [latex/bookfonts.sty, latex/booklayout.sty]
     latex_domain_indices: false
     latex_table_style: [booktabs, colorrows]

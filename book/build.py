@@ -13,6 +13,7 @@ from pdf import require_latex, typeset
 from slides import write_slides
 
 from fuzzyseg_edu.course import write_course
+from fuzzyseg_edu.widgets.live import widget
 
 BOOK = Path(__file__).resolve().parent
 DOWNLOADS = BOOK / "_build" / "downloads"
@@ -21,7 +22,6 @@ PDF_NAME = "fuzzy-c-means.pdf"
 # The site carries its own copies of these, so that it works with no network and from a folder.
 SCRIPTS = {
     "mathjax": ("3.2.2", ["es5/tex-svg-full.js"]),
-    "@jupyter-widgets/html-manager": ("1.0.15", ["dist/embed.js", "dist/*.woff2"]),
     "pyodide": (runtime.PYODIDE, runtime.PYODIDE_FILES),
     "reveal.js": ("5.2.1", ["dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js"]),
 }
@@ -39,7 +39,7 @@ def vendor(package: str, version: str, patterns: list[str], folder: Path) -> Non
         shutil.unpack_archive(next(cache.glob("*.tgz")), cache)
     target = folder / name
     target.mkdir(parents=True)
-    for pattern in [*patterns, "LICENSE", "dist/embed.js.LICENSE.txt"]:
+    for pattern in [*patterns, "LICENSE"]:
         for file in (cache / "package").glob(pattern):
             shutil.copy(file, target)
 
@@ -55,6 +55,9 @@ def gather_sources(build: Path) -> None:
     folder = source / "assets" / "vendor"
     for package, (version, patterns) in SCRIPTS.items():
         vendor(package, version, patterns, folder)
+    (folder / "vega.js").write_text(f"(() => {{{widget.vega_script()}}})()", encoding="utf-8")
+    for name in ("figure.js", "figure.css"):
+        (source / "assets" / name).write_text(widget.asset(name), encoding="utf-8")
     runtime.add_packages(folder / "pyodide", DOWNLOADS)
 
 

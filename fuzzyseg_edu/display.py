@@ -6,13 +6,12 @@ from html import escape
 from typing import Any
 
 import numpy as np
-from IPython.display import display
 
 
 def source(*functions: Callable[..., Any]) -> None:
     """Show the source of the functions that really run, highlighted."""
     text = "\n\n".join(map(inspect.getsource, functions)).rstrip()
-    display({"text/markdown": f"```python\n{text}\n```", "text/plain": text}, raw=True)
+    _show({"text/markdown": f"```python\n{text}\n```", "text/plain": text})
 
 
 def table(rows: Mapping[Any, Mapping[Any, Any]], corner: str = "", digits: int = 3) -> None:
@@ -20,7 +19,7 @@ def table(rows: Mapping[Any, Mapping[Any, Any]], corner: str = "", digits: int =
     header = [corner, *map(str, next(iter(rows.values())))]
     body = [[str(name), *(_cell(v, digits) for v in row.values())] for name, row in rows.items()]
     text = "\n".join("\t".join(line) for line in [header, *body])
-    display({"text/html": html_table(header, body), "text/plain": text}, raw=True)
+    _show({"text/html": html_table(header, body), "text/plain": text})
 
 
 def html_table(header: Sequence[str], body: Iterable[Sequence[str]]) -> str:
@@ -45,6 +44,12 @@ def vector_text(x: Sequence[float] | np.ndarray) -> str:
     """A sample's first few features."""
     text = ", ".join(f"{value:.5g}" for value in x[:4]) + ", …" * (len(x) > 4)
     return text if len(x) == 1 else f"({text})"
+
+
+def _show(forms: Mapping[str, str]) -> None:
+    from IPython.display import display  # the page, which has no IPython, uses vector_text
+
+    display(forms, raw=True)
 
 
 def _cell(value: Any, digits: int) -> str:

@@ -97,6 +97,11 @@ def blend(U: Floats) -> RGB:
     return (mixture + MASKED_COLOR * (1 - U.sum(axis=0))[..., None]).round().astype(np.uint8)
 
 
+def membership_map(u: Floats, i: int) -> RGB:
+    """One cluster's memberships, from white at 0 to its colour at 1."""
+    return (255 - u[..., None] * (255.0 - class_colors(i + 1)[i])).round().astype(np.uint8)
+
+
 def data_url(rgb: RGB) -> str:
     """A picture as the address of a PNG file. It is written here since the page has no Pillow."""
     rows, columns, _ = rgb.shape

@@ -13,7 +13,7 @@ PACKAGE = Path(fuzzyseg_edu.__file__).parent
 LAYERS = [
     {"arrays", "recorded", "__version__"},
     {"inputs"},
-    {"core", "pictures"},
+    {"core", "pictures", "projection"},
     {"features", "plots"},
     {"methods", "result"},
     {"collapse", "state_checks", "option_text"},

@@ -1,198 +1,159 @@
-"""The iteration player: what does each half of an iteration change?"""
+"""The iteration figure: what does each half of an iteration change?"""
 
+from copy import copy
 from typing import NamedTuple
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from ..api import segment
 from ..arrays import Floats
-from ..core import blocks, equations as eq
-from ..core.fast.anderson import LEAP
-from ..inputs import whole_number
-from ..pictures import blend
-from ..plots import HIGHLIGHT, INK, STYLE, WIDTH, Cloud, color, membership_picture, stacked
+from ..core import State, equations as eq
+from ..core.loop import settled
+from ..inputs import Image, whole_number
+from ..methods import fcm
 from ..result import Result
-from .frames import Recorder, Words
-from .player import Player
-from .preview import Preview
+from .centers import MIXED, Centers
+from .live import ALERT, GREY, INK, Axis, Chart, View, button, class_color, live, upload
 
-MOST_MAPS = 8
-LATE_FRAMES = 5
-SOME = slice(1000)  # enough samples to tell one rule from another
+MOST_CLUSTERS = 8
+STRIDE_GROWTH = 1.6  # Play shows ever fewer of the late iterations, in which little changes
 
 
 class Moment(NamedTuple):
-    """The centres of iteration t, with the memberships of iteration t or, if ``half``, of t − 1."""
+    """The centres and the objective after a number of iterations, which may end in a half."""
 
-    t: int
-    half: bool
+    time: float
+    centers: Floats
     objective: float
 
-    @property
-    def time(self) -> float:
-        return self.t - self.half / 2
 
+class Iterations(Centers):
+    """Run FCM one half-iteration at a time, from a result's start or from centres that you drag.
 
-def iteration_player(result: Result, half_steps: int = 5) -> Player:
-    """Replay a run: labels, memberships, centres and the objective.
-
-    It suits any method whose memberships follow from its centres alone.
+    It suits FCM, and any method that filters or pools an image and then runs FCM. It follows the
+    textbook's iterations, also where the result's run was accelerated.
 
     Args:
         result: From ``segment`` or ``cluster``.
-        half_steps: How many iterations to show half by half. Later ones are shown whole, and
+        half_steps: How many iterations Play shows half by half. Later ones are shown whole, and
             thinned out to a few.
     """
-    if not follows_centers(result):
-        raise ValueError(f"{result.method.name} cannot be replayed from its centres: use explore.")
-    shown = moments(result, whole_number(half_steps, "half_steps", 0))
-    with mpl.rc_context(STYLE):
-        board = _Board(result, shown)
-        recorder = Recorder(board.figure)
-    frames = recorder.frames(board.draw, range(len(shown)))
-    return Player.with_slider(frames, "Iteration")
 
+    title = "The iterations of FCM"
 
-def follows_centers(result: Result) -> bool:
-    """Whether the run's memberships came from its centres and costs, by FCM's rule."""
-    state, method = next(result.replay()), result.method
-    by_rule = eq.memberships(method.costs(state.samples, state.centers, SOME), method.m)
-    return state.U is None and np.allclose(method.memberships(state, SOME), by_rule)
+    def __init__(self, result: Result, half_steps: int = 3) -> None:
+        super().__init__(result, result.history.centers[0])
+        self.half_steps, self.c = whole_number(half_steps, "half_steps", 0), result.n_clusters
+        self.tol, self.takes_pictures = result.method.tol, type(result.method) is fcm
+        self.begin()
 
+    def begin(self) -> None:
+        """Make the present centres the start of a new run."""
+        self.deciding, self.has_converged, self.path = self.V, False, list[Moment]()
+        self.record(0)
 
-def moments(result: Result, half_steps: int) -> list[Moment]:
-    """The moments of a run that the player shows, in order."""
-    J, last = result.history.objective, result.n_iter
-    if LEAP in result.history.notes:  # a leap has no halves
-        half_steps = min(half_steps, result.history.notes.index(LEAP) - 1)
-    shown = [Moment(0, False, J[0])]
-    for t in range(1, min(half_steps, last) + 1):
-        shown += [Moment(t, True, _objective_after_move(result, t)), Moment(t, False, J[t])]
-    if last > half_steps:
-        # Later frames are spaced evenly along the centres' path, so that each shows a change.
-        moves = np.linalg.norm(np.diff(result.history.centers[half_steps:], axis=0), axis=(1, 2))
-        marks = np.linspace(0, moves.sum(), LATE_FRAMES, endpoint=False)[1:]
-        late = half_steps + 1 + np.searchsorted(np.cumsum(moves), marks)
-        shown += [Moment(t, False, J[t]) for t in sorted({*late.tolist(), last})]
-    return shown
+    def restart(self) -> None:
+        self.V = self.path[0].centers
+        self.begin()
 
+    def move_center(self, i: int, x: float, y: float) -> None:
+        super().move_center(i, x, y)
+        self.begin()
 
-def _objective_after_move(result: Result, t: int) -> float:
-    old, new = result.history.centers[t - 1 : t + 1]
-    J, samples, method = 0.0, result.samples, result.method
-    for k in blocks(samples.X, len(new)):
-        U = eq.memberships(method.costs(samples, old, k), method.m)
-        J += float(eq.objective(eq.pulls(U, samples.w[k], method.m), method.costs(samples, new, k)))
-    return J
+    def draw_start(self) -> None:
+        """New centres for a new c, numbered from dark to bright."""
+        self.c, self.map = min(self.c, self.samples.n_distinct), MIXED
+        V = fcm(self.m).start(self.samples, self.c, np.random.default_rng(0))
+        self.V = V[np.argsort(V.mean(axis=1))]
+        self.begin()
 
+    def load(self, image: Image) -> None:
+        vars(self).update(vars(Iterations(segment(image, self.c, fcm(self.m)), self.half_steps)))
 
-class _Board:
-    """The figure's fixed parts, and how to draw one moment on them."""
+    @property
+    def time(self) -> float:
+        return self.path[-1].time
 
-    def __init__(self, result: Result, shown: list[Moment]) -> None:
-        self.result, self.shown, self.m = result, shown, result.method.m
-        V, samples = result.history.centers[-1], result.samples
-        costs, distances = result.method.costs(samples, V, SOME), samples.distances(V, SOME)
-        self.is_by_distance = np.array_equal(costs, distances)
-        self.preview = Preview(result) if result.labels.ndim > 1 else None
-        if self.preview is None:
-            self.figure = Figure(figsize=(WIDTH, 2.9))
-            left, self.curve = self.figure.subplots(1, 2, width_ratios=(3, 2))
-        else:
-            left, self.curve = self._lay_out_pictures(self.preview)
-        self.cloud = Cloud(left, result, result.history.centers)
-        kind = "the histogram" if self.cloud.is_histogram else "the cloud of samples"
-        left.set_title(f"Centres on {kind}")
-        if self.cloud.is_histogram and not self.is_by_distance:
-            left.set_ylabel("relative count")
-        self._lay_out_curve()
+    def weights(self) -> Floats:
+        return eq.pulls(self.memberships(self.samples.X), self.samples.w, self.m)
 
-    def _lay_out_pictures(self, preview: Preview) -> tuple[Axes, Axes]:
-        maps = [f"Membership {i}" for i in range(min(self.result.n_clusters, MOST_MAPS))]
-        titles = [preview.name, "Labels", *maps]
-        rows = 1 if WIDTH / len(titles) * preview.aspect > 1.3 or len(titles) < 5 else 2
-        if len(titles) % rows:
-            titles.insert(2, "Memberships, mixed")
-        columns = len(titles) // rows
-        height = rows * (min(WIDTH / columns * preview.aspect, 2) + 0.25)
-        self.figure, top, bottom = stacked(height, 2.5)
-        axes = list(top.subplots(rows, columns).flat)
-        for ax, title in zip(axes, titles, strict=True):
-            preview.prepare(ax, title)
-        self.labels, self.mixed, self.maps = axes[1], axes[2 : -len(maps)], axes[-len(maps) :]
-        left, right = bottom.subplots(1, 2, width_ratios=(3, 2))
-        return left, right
+    def record(self, time: float) -> None:
+        J = eq.objective(self.weights(), self.samples.distances(self.V))
+        self.path = [*self.path, Moment(time, self.V, float(J))]
 
-    def _lay_out_curve(self) -> None:
-        whole = [Moment(t, False, J) for t, J in enumerate(self.result.history.objective)]
-        path = sorted({*whole, *self.shown}, key=lambda moment: moment.time)
-        self.curve.plot([p.time for p in path], [p.objective for p in path], color="#bbbbbb")
-        self.curve.set_xscale("symlog", linthresh=4, linscale=0.8)
-        last = max(self.result.n_iter, 1)
-        ticks = [t for t in (0, 1, 2, 3, 5, 10, 20, 50, 100, 300, 1000) if t <= last]
-        self.curve.set_xticks(ticks, map(str, ticks))
-        self.curve.minorticks_off()
-        self.curve.set(title="Objective", xlabel="iteration", ylabel="J", xlim=(-0.3, 1.15 * last))
-        self.curve.update_datalim([(0, 0)])
-        self.curve.autoscale(axis="y")
-        self.curve.plot([], [], "s", color=INK, mfc="white", ms=4.5, label="centres moved")
-        self.curve.plot([], [], "o", color=INK, ms=4, label="memberships updated")
-        self.curve.legend(fontsize=8.5, handletextpad=0.1, borderaxespad=0.1)
+    def step(self) -> None:
+        """Half an iteration: the centre update, or else the membership update."""
+        if self.time % 1 == 0:
+            self.V = eq.weighted_mean(self.samples.X, self.weights(), self.V)
+            self.record(self.time + 0.5)
+            return
+        self.deciding = self.V
+        self.record(self.time + 0.5)
+        states: list[State] = [State(self.samples, V, J) for _, V, J in self.path[-3:]]
+        self.has_converged = settled(states[0], states[-1], self.tol) is not None
 
-    def draw(self, at: int) -> Words:
-        moment, trail = self.shown[at], self.result.history.centers
-        deciding = trail[moment.t - moment.half]
-        if self.preview is not None:
-            U = self.preview.memberships(deciding, self.m)
-            self.preview.show(self.labels, self.preview.labels(U))
-            for ax in self.mixed:
-                self.preview.show(ax, blend(U))
-            for i, ax in enumerate(self.maps):
-                self.preview.show(ax, membership_picture(U[i], i))
+    @property
+    def is_finished(self) -> bool:
+        return self.has_converged or self.time >= fcm.max_iter
+
+    def advance(self) -> None:
+        if self.is_finished:
+            self.restart()
+            return
+        is_early = self.time < self.half_steps
+        goal = self.time + 0.5 if is_early else np.ceil(STRIDE_GROWTH * self.time + 0.1)
+        while self.time < goal and not self.is_finished:
+            self.step()
+
+    def printed(self) -> View:
+        ended = copy(self)
+        while not ended.is_finished:
+            ended.advance()
+        return ended.draw()
+
+    def draw(self) -> View:
+        most = max(min(MOST_CLUSTERS, self.samples.n_distinct), self.c)
+        controls = [
+            button("Half step", self.step),
+            button("Restart", self.restart),
+            self.slider("c", "Clusters c", min(2, self.c), most, step=1, then=self.draw_start),
+            self.slider("m", "Fuzzifier m", 1.05, max(6, self.m), step=0.05, then=self.begin),
+            *self.map_choice(),
+        ]
+        if self.preview and self.takes_pictures:
+            controls.append(upload("Your own picture…", self.load))
+        space = self.feature_space("Drag the centres")
         if not self.cloud.is_histogram:
-            self._draw_scatter(deciding, trail[: moment.t + 1])
-        if self.is_by_distance:  # otherwise a value alone does not fix its memberships
-            self.cloud.draw_memberships(deciding, self.m)
-        self.cloud.mark_centers(trail[moment.t])
-        for half, marker, face, size in ((True, "s", "white", 4.5), (False, "o", INK, 4)):
-            past = [(p.time, p.objective) for p in self.shown[: at + 1] if p.half == half]
-            self.curve.plot(*np.reshape(past, (-1, 2)).T, marker, color=INK, mfc=face, ms=size)
-        self.curve.plot(moment.time, moment.objective, "o", ms=11, mfc="none", mec=HIGHLIGHT, mew=2)
-        label = f"{moment.t - 1 or ''}½" if moment.half else str(moment.t)
-        return Words(label, self._caption(at))
+            trails = self.cloud.project(np.array([moment.centers for moment in self.path[::2]]))
+            for i in range(self.c):
+                space.line(trails[:, i, 0], trails[:, i, 1], class_color(i), dashed=True)
+        self.cloud.draw_centers(space, self.V, self.move_center)
+        rows = [self.picture_row(), [space, self.objective_chart()]]
+        return View(controls, rows, f"{self.progress()} {self.words()}", self.table())
 
-    def _draw_scatter(self, deciding: Floats, trail: Floats) -> None:
-        ax = self.cloud.ax
-        if self.preview is None:  # a table has no picture, so its points carry the memberships
-            D = self.result.method.costs(self.result.samples, deciding, self.cloud.rows)
-            self.cloud.shade(eq.memberships(D, self.m))
-        for i, path in enumerate(self.cloud.project(trail).swapaxes(0, 1)):
-            ax.plot(*path.T, color="white", linewidth=3.5)
-            ax.plot(*path.T, color=color(i), linewidth=1.8)
+    def objective_chart(self) -> Chart:
+        time, _, J = map(np.array, zip(*self.path, strict=True))
+        last = max(4, time[-1])
+        x, y = Axis("iteration", -0.04 * last, 1.04 * last), Axis("J", 0, 1.1 * J[0] or 1)
+        chart = Chart("Objective", x, y, width=260)
+        chart.line(time, J, GREY)
+        early = slice(2 * self.half_steps + 7)
+        chart.points(time[early][1::2], J[early][1::2], GREY, 6, "square", name="centres moved")
+        chart.points(time[early][::2], J[early][::2], INK, 6, name="memberships updated")
+        chart.points(time[-1], J[-1], "transparent", 14, outline=ALERT)
+        return chart
 
-    def _caption(self, at: int) -> str:
-        moment = self.shown[at]
-        if at == 0:
-            text = "The start: the centres are placed, and every sample is shared among them."
-        elif moment.half:
-            text = (
-                f"Iteration {moment.t}, first half: each centre moves to where J is lowest. "
-                "The memberships stand still."
-            )
-        elif self.shown[at - 1].half:
-            text = (
-                f"Iteration {moment.t}, second half: the memberships are updated. "
-                "The centres stand still."
-            )
+    def progress(self) -> str:
+        t = int(np.ceil(self.time))
+        if self.is_finished:
+            text = f"The run {'has converged' if self.has_converged else 'stops'} at iteration {t}."
+        elif t == 0:
+            text = "The start: the centres are placed, and the memberships follow from them."
+        elif self.time % 1:
+            text = f"Iteration {t}, first half: the centres move. The memberships stand still."
         else:
-            text = f"After iteration {moment.t}."
-        if at == len(self.shown) - 1:
-            ending = "has converged" if self.result.converged else "ends without converging"
-            text += (
-                f" The run {ending}{': centres merged' * (self.result.stop_reason == 'merged')}."
-            )
-        if self.preview is not None and self.result.n_clusters > MOST_MAPS:
-            text += f" Only the first {MOST_MAPS} memberships are mapped."
-        return f"{text} J = {moment.objective:.5g}."
+            text = f"Iteration {t}, second half: the memberships catch up with the centres."
+        return f"{text} J = {self.path[-1].objective:.6g}."
+
+
+iteration_player = live(Iterations)

@@ -1,97 +1,96 @@
-"""Players for methods whose history holds more than centres: a variant's, and ``robust``'s."""
+"""The figure for any method: its labels, centres and objective at some moments of its run."""
 
-import matplotlib as mpl
+from copy import copy
+from dataclasses import replace
+
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from .. import pictures
-from ..arrays import Floats
-from ..methods.own_work.robust import ShapeDetails
-from ..plots import HIGHLIGHT, STYLE, WIDTH, Cloud, show_image, show_labels
+from ..arrays import Floats, Integers
+from ..core import State, equations as eq
 from ..result import Result
-from .frames import Recorder, Words
-from .player import Player
-from .preview import Preview
+from .cloud import Cloud
+from .live import ALERT, GREY, Axis, Chart, Figure, Preview, View, live
 
-MOST_FRAMES = 10
-
-
-def variant_player(result: Result) -> Player:
-    """Replay any method, by running it again: its labels, its centres and its objective."""
-    history, shown, states = result.history, _shown(result), enumerate(result.replay())
-    preview = Preview(result) if result.labels.ndim > 1 else None
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH, 2.6))
-        *picture, left, curve = figure.subplots(1, 3 if preview else 2)
-        if preview is not None:
-            preview.prepare(picture[0], "Labels")
-        cloud = Cloud(left, result, history.centers)
-        left.set_title("Centres")
-        if cloud.is_histogram:
-            left.set_ylabel("relative count")
-        _plot_objective(curve, history.objective)
-        recorder = Recorder(figure)
-
-    def draw(t: int) -> Words:
-        state = next(state for at, state in states if at == t)  # the frames are drawn in order
-        if preview is not None:
-            preview.show(picture[0], preview.labels(preview.memberships_in(state)))
-        elif not cloud.is_histogram:
-            cloud.shade(result.method.memberships(state, cloud.rows)[result.order])
-        cloud.mark_centers(history.centers[t])
-        return _marked(curve, result, t)
-
-    return Player.with_slider(recorder.frames(draw, shown), "Iteration")
+MOST_MOMENTS = 9
+LONGEST_SIDE = 160
+LEVELS = 100  # memberships are kept in hundredths, since they travel with the page
 
 
-def template_player(result: Result) -> Player:
-    """Replay ``robust``: the shapes that it ends up using most, as they are learnt."""
-    if not isinstance(result.details, ShapeDetails):
-        raise ValueError(f"{result.method.name} has no templates: use explore.")
-    favourites = np.resize(np.argsort(-result.details.shares, kind="stable"), (8, 8))
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH, 3.5))
-        axes = figure.subplot_mosaic("isc;lsc", width_ratios=(1, 2.1, 1.5))
-        show_image(axes["i"], pictures.photo(result.data, 256), "Image")
-        show_labels(axes["l"], result.labels, "Final labels")
+class Replay(Figure):
+    """Step through any method's run, and read a pixel's memberships at each moment.
 
-        def sheet(t: int) -> np.ndarray:
-            shapes = result.history.notes[t].templates ^ (result.order.tolist() == [1, 0])
-            tiles = 255 * shapes[favourites].astype(np.uint8)
-            framed = np.pad(tiles, [(0, 0), (0, 0), (1, 1), (1, 1)], constant_values=150)
-            return np.hstack(list(np.hstack(list(framed)))).repeat(3, 0).repeat(3, 1)
+    The method is run once more, to get those memberships.
+    """
 
-        show_image(axes["s"], sheet(0), "The commonest templates")
-        _plot_objective(axes["c"], result.history.objective)
-        recorder = Recorder(figure)
+    def __init__(self, result: Result) -> None:
+        history, self.title = result.history, f"A run of {result.method.name}"
+        self.J, self.centers, self.converged = history.objective, history.centers, result.converged
+        times = np.unique(np.geomspace(1, len(history), MOST_MOMENTS).round().astype(int)) - 1
+        self.played, self.t = ("t", times.tolist()), 0
+        self.cloud = Cloud(result, history.centers)
+        self.preview = Preview(result.data, LONGEST_SIDE) if result.labels.ndim > 1 else None
+        self.pixel = self.preview.middle if self.preview else (0, 0)
+        self.U, self.labels = dict[int, np.ndarray](), dict[int, Integers]()
+        for t, state in enumerate(result.replay()):
+            if t in times:
+                self.keep(result, t, state)
 
-    def draw(t: int) -> Words:
-        show_image(axes["s"], sheet(t))
-        return _marked(axes["c"], result, t)
+    def keep(self, result: Result, t: int, state: State) -> None:
+        """Store what is drawn of the state after t iterations. A subclass may store more."""
+        index = state.samples.index[self.preview.at] if self.preview else self.cloud.rows
+        U = result.method.memberships(state, index.ravel())[result.order]
+        self.U[t] = (
+            (LEVELS * U * (index.ravel() >= 0)).round().astype(np.uint8).reshape(-1, *index.shape)
+        )
+        self.labels[t] = np.where(index >= 0, eq.labels(U).reshape(index.shape), -1)
+        if self.preview and t == result.n_iter:  # a method may clean up its last labels
+            self.labels[t] = result.labels[self.preview.at]
 
-    return Player.with_slider(recorder.frames(draw, _shown(result)), "Iteration")
+    def pick(self, x: float, y: float) -> None:
+        self.pixel = self.preview.pixel(x, y) if self.preview else self.pixel
+
+    def picture_row(self, preview: Preview) -> list[Chart]:
+        return [
+            preview.chart(),
+            preview.chart("Labels", pictures.paint(self.labels[self.t])),
+            preview.chart("Memberships", pictures.blend(self.U[self.t] / LEVELS)),
+        ]
+
+    def chart_row(self) -> list[Chart]:
+        space = self.cloud.chart("Centres", None if self.preview else self.U[self.t] / LEVELS)
+        self.cloud.draw_centers(space, self.centers[self.t])
+        return [space, self.curve("Objective", "J", self.J)]
+
+    def curve(self, title: str, name: str, values: Floats) -> Chart:
+        """A quantity over the whole run, with the present moment marked."""
+        t = np.arange(len(values))
+        x = replace(Axis.around("iteration", t), ticks=t.tolist() if len(t) < 5 else None)
+        chart = Chart(title, x, Axis.around(name, values, 0.1), width=260)
+        chart.line(t, values, GREY)
+        chart.points(self.t, values[self.t], ALERT, 10)
+        return chart
+
+    def caption(self) -> str:
+        text = f"After iteration {self.t}" if self.t else "At the start"
+        ending = f" The run {'has converged' if self.converged else 'ends without converging'}."
+        return f"{text}, the objective is {self.J[self.t]:.6g}." + ending * self.is_finished
+
+    def printed(self) -> View:
+        ended = copy(self)
+        ended.t = self.played[1][-1]
+        return ended.draw()
+
+    def draw(self) -> View:
+        control = self.choice("t", "Iteration", {str(t): t for t in self.U}, ordered=True)
+        if not self.preview:
+            return View([control], [self.chart_row()], self.caption())
+        row, column = self.pixel
+        charts = self.preview.offer_pixels(self.picture_row(self.preview), self.pixel, self.pick)
+        u = self.U[self.t][:, *self.preview.thinned(self.pixel)] / LEVELS
+        shares = ", ".join(f"{share:.2f}" for share in u)
+        words = f"The pixel at row {row}, column {column} has the memberships {shares}."
+        return View([control], [charts, self.chart_row()], f"{self.caption()} {words}")
 
 
-def _shown(result: Result) -> list[int]:
-    return (
-        (np.unique(np.geomspace(1, len(result.history), MOST_FRAMES).round()) - 1)
-        .astype(int)
-        .tolist()
-    )
-
-
-def _plot_objective(ax: Axes, J: Floats) -> None:
-    ax.plot(J, ".-", color="#888888")
-    ax.set(title="Objective", xlabel="iteration", ylabel="J")
-    ax.locator_params(axis="x", integer=True, nbins=5)
-    ax.ticklabel_format(axis="y", useOffset=False)
-    ax.margins(0.12)
-
-
-def _marked(ax: Axes, result: Result, t: int) -> Words:
-    J = result.history.objective[t]
-    ax.plot(t, J, "o", ms=11, mfc="none", mec=HIGHLIGHT, mew=2)
-    text = f"After iteration {t}" if t else "At the start"
-    ending = f" The run {'has converged' if result.converged else 'ends without converging'}."
-    return Words(str(t), f"{text}, the objective is {J:.6g}." + ending * (t == result.n_iter))
+variant_player = live(Replay)

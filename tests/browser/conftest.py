@@ -1,4 +1,6 @@
+import itertools
 import os
+import re
 import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -7,6 +9,11 @@ from threading import Thread
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+PARTS = ".fz-plot svg, .fz-title, .fz-caption, .fz-numbers, .fz-status strong, .fz-download"
+CONTROLS = """.fz-controls > * > button, .fz-choice:has([aria-pressed=false]), .fz-controls select,
+    [type=range], [type=checkbox], .fz-handle, .fz-plot[tabindex]"""
+KEYS = [f"Shift+Arrow{way}" for way in ("Right", "Left", "Up", "Down")]
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -44,34 +51,45 @@ def page(browser):
 
 @pytest.fixture
 def work_controls():
-    """Move every control of a widget, and require each move to change the picture."""
+    """Work every control of a live figure, and require each to change what the figure shows."""
 
-    def changes(player, action):
-        picture = player.locator("img:visible")
-        before = picture.get_attribute("src")
-        action()
-        expect(picture).not_to_have_attribute("src", before, timeout=10_000)
-        expect(picture).not_to_have_js_property("naturalWidth", 0)
+    def shown(figure):
+        expect(figure).not_to_have_attribute("aria-busy", "true", timeout=90_000)
+        markup = "".join(figure.locator(PARTS).evaluate_all("all => all.map(p => p.outerHTML)"))
+        return re.sub(r"clip\d+", "", markup)  # Vega numbers these afresh
 
-    def work(player):
-        player.scroll_into_view_if_needed()
-        moves = 0
-        rows = player.locator(".widget-toggle-buttons").all()
-        for row in rows:
-            first, *others = row.locator(".widget-toggle-button").all()
-            # With several rows, each goes back to its first choice before the next is tried.
-            for button in (*others, first) if len(rows) > 1 else others:
-                changes(player, button.click)
-                moves += 1
-        for handle in player.locator(".noUi-handle:visible").all():
-            for key in ("ArrowRight", "ArrowRight", "ArrowLeft"):
-                changes(player, lambda handle=handle, key=key: handle.press(key))
-            track = handle.locator("xpath=ancestor::*[contains(@class, 'noUi-target')]")
-            changes(player, lambda track=track: track.click(position={"x": 1, "y": 2}))
-            moves += 1
-        for play in player.locator(".widget-play:visible").all():
-            changes(player, play.locator("button").first.click)
-            play.locator("button").nth(1).click()
-        assert moves
+    def changes(figure, control, *actions):
+        """One of the actions must do it: a slider at its end can move only one way."""
+        before = shown(figure)
+        for action in actions:
+            action()
+            if shown(figure) != before:
+                return
+        status = figure.locator(".fz-status").inner_text()
+        name = control.get_attribute("aria-label") or control.text_content()
+        pytest.fail(f"{figure.get_attribute('aria-label')}: {name!r} changed nothing. {status}")
+
+    def work(figure):
+        figure.scroll_into_view_if_needed()
+        for at in itertools.count():  # a control may add or remove others
+            if at >= figure.locator(CONTROLS).count():
+                break
+            control = figure.locator(CONTROLS).nth(at)
+            keys = [partial(control.press, key) for key in KEYS]
+            match control.evaluate("node => node.type ?? node.dataset.mode ?? node.role"):
+                case "button" | "checkbox":
+                    changes(figure, control, control.click)
+                case "group":
+                    others = control.locator("[aria-pressed=false]")
+                    changes(figure, control, others.last.click, others.first.click)
+                case "range" | "select-one":
+                    changes(figure, control, *(partial(control.press, k) for k in ("End", "Home")))
+                case "paint":
+                    changes(figure, control, partial(control.press, "Enter"), control.click)
+                case "click" | "hover":
+                    changes(figure, control, *keys, control.click)
+                case _:
+                    changes(figure, control, *keys)
+        assert at
 
     return work

@@ -78,13 +78,22 @@ def run_all(page, url):
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
 
 
-def test_the_first_chapter_runs_and_its_widgets_move(page, lab_url, work_controls):
+def test_the_first_chapters_figures_are_live_and_reopen_as_stills(page, lab_url, work_controls):
     run_all(page, lab_url)
-    players = page.locator(".fz-player")
-    expect(players.locator("img:visible")).to_have_count(4, timeout=120_000)
-    for player in players.all():
-        work_controls(player)
+    figures, stills = page.locator(".fz-figure:visible"), page.locator(".fz-still img:visible")
+    expect(figures).to_have_count(4, timeout=120_000)
+    expect(stills).to_have_count(0)
+    for figure in figures.all():
+        work_controls(figure)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.reload()
+    lost = page.get_by_text("model not found")
+    expect(lost).to_have_count(4, timeout=90_000)
+    expect(lost.locator("visible=true")).to_have_count(0)
+    expect(stills).to_have_count(4)
 
 
 def open_notebook(page, file):
