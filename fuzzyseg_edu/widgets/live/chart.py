@@ -63,6 +63,14 @@ class Axis:
     def is_shown(self) -> bool:
         return bool(self.title or self.ticks)
 
+    @property
+    def label_length(self) -> int:
+        """About how many characters its longest label has."""
+        if isinstance(self.ticks, Mapping):
+            return max(map(len, self.ticks.values()))
+        largest, span = max(abs(self.start), abs(self.end)), abs(self.end - self.start)
+        return 6 + min(2, round(np.log10(max(1, largest / (span or 1)))))
+
     def rounded(self, values: np.ndarray) -> list[float]:
         """Places on it, with no more digits than a screen can show."""
         if self.log:
@@ -241,7 +249,7 @@ class Chart:
         """The panel as JSON values. Its data are apart, since they change most often."""
         sides = ("x", self.x, "bottom"), ("y", self.y, "left")
         names = {n: [*a.ticks.values()] for n, a, _ in sides if isinstance(a.ticks, Mapping)}
-        left = 16 * bool(self.y.title) + 14 + 7 * max(map(len, names.get("y", ["1.5e+7"])))
+        left = 16 * bool(self.y.title) + 14 + 7 * self.y.label_length
         padding = {"left": left * self.y.is_shown, "bottom": 40 * self.x.is_shown}
         padding |= dict.fromkeys(["top", "right"], 10 * (self.x.is_shown or self.y.is_shown))
         specification = {
