@@ -1,7 +1,7 @@
 """Choose the figure that suits a result."""
 
 from .. import widgets
-from ..methods import dflicm, dsfcm_n, feature_reduction, flicm, it2fcm, psofcm, robust
+from ..methods import feature_reduction, it2fcm, psofcm, robust
 from ..result import Result
 from ..selection import Choice
 from .centers import runs_fcm
@@ -10,7 +10,6 @@ from .live.widget import LiveFigure
 from .replay import Replay
 
 _OWN_FIGURES = {
-    (flicm, dflicm, dsfcm_n): "vote_player",
     (it2fcm,): "interval_player",
     (psofcm,): "swarm_player",
     (feature_reduction,): "pruning_player",
