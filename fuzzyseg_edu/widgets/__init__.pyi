@@ -14,7 +14,6 @@ from .outliers import (
 from .peaks import peak_explorer as peak_explorer
 from .playing import playground as playground
 from .pruning import pruning_explorer as pruning_explorer, pruning_player as pruning_player
-from .rankings import ranking_explorer as ranking_explorer
 from .replay import variant_player as variant_player
 from .swarm import (
     annealing_explorer as annealing_explorer,
