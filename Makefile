@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test book slides pdf lint browser-test constraints
+.PHONY: lab test book serve slides pdf lint browser-test constraints
 
 lab: .venv/.with-test
 	$(BIN)/fuzzyseg lab
@@ -11,6 +11,11 @@ test: .venv/.with-test
 
 book: .venv/.with-book
 	$(BIN)/python book/build.py
+
+# Python starts in a page only if the page is served.
+serve:
+	test -f book/_build/html/index.html || $(MAKE) book
+	$(PYTHON) -m http.server --bind 127.0.0.1 --directory book/_build/html 8000
 
 # The slides are made from the site's executed notebooks, and are part of the site.
 slides: book
@@ -25,15 +30,8 @@ lint: .venv/.with-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-browser-test: book build/pyodide/.fetched .venv/.with-test .venv/.with-dev
+browser-test: book .venv/.with-test .venv/.with-dev
 	$(BIN)/python -m pytest tests/browser
-
-# Python and NumPy for WebAssembly, in which the core is tested on 32 bits.
-build/pyodide/.fetched: | $(BIN)/python
-	npm install --silent --prefix $(@D) pyodide@314.0.8
-	$(BIN)/python -m pip download --quiet --no-deps --only-binary=:all: --dest $(@D) \
-		--platform pyemscripten_2026_0_wasm32 --python-version 3.14 numpy==2.6.0
-	touch $@
 
 # Move every pin to the newest version, for all platforms and every Python that we support.
 constraints: | $(BIN)/python

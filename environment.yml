@@ -4,9 +4,10 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9.13
   - hypothesis>=6.100
   - imagecodecs>=2024.9.22
-  - ipywidgets>=8.1
+  - ipywidgets>=7.7
   - joblib>=1.4
   - jupyterlab>=4.2
   - jupytext>=1.16
@@ -27,6 +28,7 @@ dependencies:
   - threadpoolctl>=3.5
   - tifffile>=2024.8.30
   - tqdm>=4.66
+  - vl-convert-python>=1.7,<2
   - pip
   - pip:
       - --editable .[test]

@@ -66,7 +66,8 @@ def keep_only(prefixes: list[str], source: Path) -> None:
     found = [file for start in prefixes for file in sorted(source.glob(f"**/{start}*.md"))]
     pages = [{"file": file.relative_to(source).as_posix()} for file in found]
     (source / "index.md").write_text("# Preview\n", encoding="utf-8")
-    contents = {"format": "jb-book", "root": "index", "chapters": pages}
+    part = {"caption": "Pages", "numbered": True, "chapters": pages}
+    contents = {"format": "jb-book", "root": "index", "parts": [part]}
     (source / "_toc.yml").write_text(yaml.safe_dump(contents), encoding="utf-8")
 
 

@@ -6,7 +6,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import fuzzyseg_edu as fz
 from fuzzyseg_edu.core.fast import anderson
-from fuzzyseg_edu.widgets.iterations import moments
 
 
 def noisy(name, step=3):
@@ -86,12 +85,6 @@ def test_the_argument_decides_whatever_the_start(image):
 def test_a_method_can_be_used_again(image):
     method = fz.methods.fcm()
     assert_array_equal(*(fz.segment(image, 4, method).history.centers for _ in range(2)))
-
-
-def test_the_player_shows_no_halves_of_a_leap(image):
-    result = fz.segment(image, 4)
-    halves = [moment.t for moment in moments(result, 50) if moment.half]
-    assert halves == list(range(1, result.history.notes.index(anderson.LEAP)))
 
 
 def test_the_numeric_type_changes_no_label():

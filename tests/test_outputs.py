@@ -58,7 +58,7 @@ def test_colour_spaces_and_their_neighbours(colour, grey):
         fz.segment(corners, 2, fz.methods.ifcm(value_range=(0, 255)), color_space=space)
         choice = fz.choose_n_clusters(colour, (2, 3), color_space=space)
         assert choice.result.settings["color_space"] == space
-        assert fz.explore(choice.result).frames
+        assert fz.explore(choice.result).still()
     with pytest.raises(ValueError, match="not 2 channels"):
         fz.segment(colour[..., :2], 2, color_space="lab")
     with pytest.raises(ValueError, match="one of rgb"):

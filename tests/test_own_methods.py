@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from figures import played
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage
 from sklearn.cluster import KMeans
@@ -34,7 +35,7 @@ def errors(scene, image, method):
 
 def test_the_page_runs_and_its_methods_are_short(page):
     assert not page["runs"]["error"].any()
-    assert len(page["player"].frames) > 2
+    assert len(played(page["figure"].figure)) > 2
     assert max(len(re.findall(r".+", example)) for example in EXAMPLES) <= 20
 
 
@@ -50,7 +51,7 @@ def test_the_prior_removes_noise_and_the_field_removes_shading(page):
     assert fz.metrics.accuracy(scene.truth, result.labels) > 0.995
     assert_allclose(result.details.extras["field"].reshape(96, 96) - slope, 0, atol=3)
     assert not any(result.history.notes)
-    assert len(fz.explore(result).frames) > 2
+    assert len(played(fz.explore(result).figure)) > 2
     with pytest.raises(ValueError, match="cannot be applied"):
         result.apply(scene.image)
 
@@ -116,7 +117,7 @@ def test_a_generator_may_end_by_itself_and_is_replayed_with_its_random_numbers(g
     for _ in range(2):
         replayed = [state.centers[result.order] for state in result.replay()]
         assert_array_equal(replayed, result.history.centers)
-    assert len(fz.explore(result).frames) > 2
+    assert len(played(fz.explore(result).figure)) > 2
 
 
 @dataclass(frozen=True)

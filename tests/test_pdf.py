@@ -1,6 +1,5 @@
 """The PDF's build, on single pages: what it prints, and what it takes for a fault."""
 
-import base64
 import importlib.util
 import os
 import shutil
@@ -10,11 +9,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from ipywidgets.embed import embed_data
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import fuzzyseg_edu as fz
 from fuzzyseg_edu.display import html_table
+from fuzzyseg_edu.widgets.live import widget
 
 BOOK = Path(__file__).parents[1] / "book"
 spec = importlib.util.spec_from_file_location("pdf", BOOK / "pdf.py")
@@ -61,16 +60,15 @@ def test_a_missing_glyph_a_dead_reference_and_a_crossed_margin_stop_the_build(tm
         assert fault in str(stop.value)
 
 
-def test_widgets_and_tables_are_printed_and_a_lost_still_is_reported(tmp_path):
+def test_live_figures_and_tables_are_printed(tmp_path, monkeypatch):
     pytest.importorskip("myst_nb")
-    player = fz.explore(fz.segment(fz.datasets.shapes(24).image, 2, max_iter=50))
-    bundle = player._repr_mimebundle_()
-    still = base64.b64encode(bundle.pop("image/png")).decode()
     table = html_table(["name", "share"], [[r"a_b & \input{c}", "50%"]])
-    outputs = [bundle | {"image/png": still}, bundle, {"text/html": table, "text/plain": "lost"}]
+    outputs = [{"text/html": table, "text/plain": "lost"}]
+    monkeypatch.setenv("FUZZYSEG_STATIC", "1")
+    monkeypatch.setattr(widget, "display", lambda data, **_: outputs.append(data))
+    fz.explore(fz.segment(fz.datasets.shapes(24).image, 2))._ipython_display_()
     cells = [new_code_cell("x", outputs=[new_output("display_data", data)]) for data in outputs]
-    state = {"application/vnd.jupyter.widget-state+json": embed_data(player)["manager_state"]}
-    metadata = {"widgets": state, "language_info": {"name": "python"}}
+    metadata = {"language_info": {"name": "python"}}
     notebook = new_notebook(cells=[new_markdown_cell("# Title"), *cells], metadata=metadata)
     (tmp_path / "source").mkdir()
     nbformat.write(notebook, tmp_path / "source" / "index.ipynb")
@@ -83,9 +81,11 @@ def test_widgets_and_tables_are_printed_and_a_lost_still_is_reported(tmp_path):
         capture_output=True,
         text=True,
     )
-    assert run.stderr.count("This widget has no still.") == 1, run.stderr
+    assert run.returncode == 0, run.stderr
     tex = next(tmp_path.glob("out/*.tex")).read_text("utf-8")
     assert tex.count(r"\sphinxincludegraphics") == 1
-    assert player.frames[-1].words.caption.partition(".")[0] in tex
+    assert "The run has converged" in tex
+    assert "closeness" in tex
+    assert len(tex) < 10_000  # the recorded run is left out
     assert r"a\_b \& \textbackslash{}input\{c\}" in tex
     assert r"50\%" in tex

@@ -17,15 +17,12 @@ from fuzzyseg_edu.course.blocks import Block, Page
 from fuzzyseg_edu.course.book import Book
 
 from .prose import as_many_as_fit, sentences
-from .stepper import stepper
 
 # About the most characters that a slide takes from a paragraph. A lead-in defines symbols.
 POINT, LEAD_IN = 240, 400
 BOOK_TITLE = "Fuzzy c-means image segmentation"
 PREDICT = "**Predict first"
 LOOKS_BACK = re.compile(r"\W*(This|That|These|Those|It|Its|They|So|But|Yet|Still|.* them)\b")
-VIEW = "application/vnd.jupyter.widget-view+json"
-STATE = "application/vnd.jupyter.widget-state+json"
 MARKDOWN = MarkdownIt(options_update={"typographer": True}).enable(["table", "smartquotes"])
 MARKDOWN.use(
     dollarmath_plugin,
@@ -158,9 +155,8 @@ class Deck:
         for output in block.cell.outputs:
             data = output.get("data", {})
             picture = next((kind for kind in ("image/png", "image/jpeg") if kind in data), None)
-            if VIEW in data and picture:
-                models = self.page.metadata["widgets"][STATE]["state"]
-                yield "widget", stepper(data[VIEW]["model_id"], models)
+            if 'class="fz-live"' in data.get("text/html", ""):
+                yield "live", data["text/html"]
             elif picture:
                 alt = block.cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
                 html = f'<img src="data:{picture};base64,{data[picture]}" alt="{escape(alt)}">'
@@ -194,7 +190,8 @@ def introduces(paragraph: Block, block: Block) -> bool:
         return False
     if block.kind == "cell":
         # A paragraph that opens in bold is a verdict on what came before.
-        is_table = any("text/html" in output.get("data", {}) for output in block.cell.outputs[:1])
+        forms = block.cell.outputs[0].get("data", {}) if block.cell.outputs else {}
+        is_table = "text/html" in forms and "image/png" not in forms
         return is_table and not paragraph.text.startswith("**")
     return block.kind in ("math", "ordered_list", "bullet_list", "table")
 

@@ -44,17 +44,9 @@ function join(last, slide) {
   return last;
 }
 
-function choose(control, index) {
-  for (const row of [control, ...all(`[data-control="${control.id}"]`)]) {
-    [...row.children].forEach((child, at) => child.classList.toggle("on", at == index));
-  }
-}
-
-// The up and down keys work the last control that is in view.
-function step(by) {
-  const shown = control => getComputedStyle(control).visibility == "visible";
-  const control = all(".control", Reveal.getCurrentSlide()).findLast(shown);
-  control?.querySelector(".on")[by > 0 ? "nextElementSibling" : "previousElementSibling"]?.click();
+// The down key shows a live figure's next moment.
+function stepFigure() {
+  Reveal.getCurrentSlide().querySelector(".fz-figure")?.figure.send(["Play"]);
 }
 
 // The notes hold most of the maths, so a deck opens sooner if they wait until they are needed.
@@ -65,12 +57,8 @@ function typesetNotes({ currentSlide }) {
 }
 
 async function start() {
-  await Promise.all([MathJax.startup.defaultPageReady(), loaded]);
-  for (const control of all(".control")) {
-    choose(control, control.dataset.first);
-    all("button", control).forEach((button, at) => (button.onclick = () => choose(control, at)));
-  }
-  for (const image of all(".figure img, .frame img")) {
+  await Promise.all([MathJax.startup.defaultPageReady(), loaded, fuzzyseg.figuresDrawn]);
+  for (const image of all(".figure img")) {
     image.parentElement.classList.toggle("tall", image.naturalWidth < 1.45 * image.naturalHeight);
   }
   all("section").forEach(continueTable);
@@ -85,7 +73,7 @@ async function start() {
   await Reveal.initialize({
     width: 1280, height: 720, margin: 0.02, center: false, hash: true, transition: "none",
     slideNumber: "c/t", controls: false, scrollActivationWidth: null, plugins: [RevealNotes],
-    keyboard: { 38: () => step(-1), 40: () => step(1) },
+    keyboard: { 38: null, 40: stepFigure },
   });
 }
 

@@ -4,30 +4,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-import lazy_loader
-
-ROOT = Path(__file__).parents[2]
-PYODIDE = ROOT / "build" / "pyodide"  # `make browser-test` fetches it
-PROGRAM = ROOT / "tests" / "numpy_alone.py"
-RUNNER = """
-import { loadPyodide } from "pyodide";
-const [wheel, project, loader] = process.argv.slice(1);
-const python = await loadPyodide();
-await python.loadPackage(wheel, { messageCallback: () => {} });
-python.mountNodeFS("/project", project);
-python.mountNodeFS("/packages/lazy_loader", loader);
-python.runPython(`
-import runpy, sys
-sys.dont_write_bytecode, sys.path[:0] = True, ["/project", "/packages"]
-assert sys.maxsize < 2**32
-runpy.run_path("/project/tests/numpy_alone.py")
-`);
-"""
+PROGRAM = Path(__file__).parents[1] / "numpy_alone.py"
+CAPTURED = """(lambda out: [
+    __import__("sys").maxsize,
+    setattr(__import__("sys"), "stdout", out),
+    exec({program!r}, {{"__name__": "__main__"}}),
+    out.getvalue(),
+])(__import__("io").StringIO())"""
 
 
-def test_webassembly_prints_what_native_python_does():
-    (wheel,) = PYODIDE.glob("numpy-*.whl")
-    command = ["node", "--input-type=module", "-e", RUNNER, wheel, ROOT, *lazy_loader.__path__]
-    ran = subprocess.run(command, cwd=PYODIDE, capture_output=True, text=True)
-    assert ran.returncode == 0, ran.stderr[-2000:]
-    assert ran.stdout == subprocess.check_output([sys.executable, PROGRAM], text=True)
+def test_webassembly_prints_what_native_python_does(page, site_url):
+    page.goto(site_url)
+    expression = CAPTURED.format(program=PROGRAM.read_text(encoding="utf-8"))
+    call = "text => new fuzzyseg.Python().call('builtins', 'eval', [text])"
+    largest, *_, printed = page.evaluate(call, expression)
+    assert largest < 2**32
+    assert printed == subprocess.check_output([sys.executable, PROGRAM], text=True)

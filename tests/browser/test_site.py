@@ -27,24 +27,17 @@ def open_page(page, name):
     assert file.exists(), "Run `make book` first."
     page.context.set_offline(True)
     page.goto(file.as_uri())
-    widgets = page.locator("script[type='application/vnd.jupyter.widget-view+json']").count()
-    expect(page.locator(".fz-player img:visible")).to_have_count(widgets, timeout=20_000)
+    page.evaluate("fuzzyseg.figuresDrawn")
     return file
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_page_works_offline(page, name, work_controls):
+def test_page_works_offline(page, name):
     errors, requests = [], []
     page.on("pageerror", lambda error: errors.append(error.message))
     page.on("requestfailed", lambda request: errors.append(request.url))
     page.on("request", lambda request: requests.append(urlparse(request.url)))
     file = open_page(page, name)
-
-    players = page.locator(".fz-player").all()
-    assert players or not (name == "index" or name in CHAPTERS)
-    for player in players:
-        work_controls(player)
-    assert page.locator(".noUi-handle").count() == page.locator(".fz-player .noUi-handle").count()
 
     expect(page.locator(".math:not(:has(mjx-container))")).to_have_count(0)
     expect(page.locator("[data-mjx-error], [data-mml-node=mtext][fill=red]")).to_have_count(0)
@@ -53,7 +46,7 @@ def test_page_works_offline(page, name, work_controls):
     # The theme declares this constant twice, harmlessly.
     assert [error for error in errors if "THEBE_JS_URL" not in error] == []
     figures = {Path(url2pathname(url.path)) for url in requests if "/_images/" in url.path}
-    assert sum(path.stat().st_size for path in [file, *figures]) < 3e6
+    assert sum(path.stat().st_size for path in [file, *figures]) < 1.5e6
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -61,7 +54,7 @@ def test_page_fits_a_phone(page, name):
     page.set_viewport_size({"width": 390, "height": 800})
     open_page(page, name)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    for part in page.locator(".fz-player :is(img, button, .noUi-handle):visible").all():
+    for part in page.locator(".fz-figure :is(svg, button, input):visible").all():
         box = part.bounding_box()
         assert box["x"] + box["width"] <= 390
     assert page.evaluate(CUT_OFF_EQUATIONS) == []
@@ -92,20 +85,11 @@ def test_a_phone_can_open_the_menu(page):
     expect(page.locator("article h1")).to_contain_text("Manual")
 
 
-def test_the_dark_theme_keeps_pictures_true_and_the_chosen_button_clear(page):
+def test_the_dark_theme_keeps_pictures_true(page):
     page.emulate_media(color_scheme="dark")
     open_page(page, "notebooks/18-comparing-methods")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-    for picture in ("figure img", ".fz-player img:visible"):
-        expect(page.locator(picture).first).to_have_css("filter", "none")
-
-    def brightness(selector):
-        button = page.locator(selector).first
-        colour = button.evaluate("button => getComputedStyle(button).backgroundColor")
-        return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
-
-    assert brightness(".widget-toggle-button:not(.mod-active)") < 70
-    assert brightness(".widget-toggle-button.mod-active") > 120
+    expect(page.locator("figure img").first).to_have_css("filter", "none")
 
 
 @cache
@@ -149,9 +133,10 @@ def hosted():
 
 def test_the_site_works_from_a_sub_path(page, hosted):
     responses = []
-    page.on("response", lambda response: responses.append(response))
+    page.context.on("response", lambda response: responses.append(response))
     page.goto(hosted)
-    expect(page.locator(".fz-player img:visible")).to_have_count(1, timeout=20_000)
+    page.get_by_role("button", name="Half step").click()
+    expect(page.locator(".fz-caption")).to_contain_text("first half", timeout=90_000)
     page.goto(f"{hosted}search.html?q=superpixel")
     page.locator("#search-results a", has_text="Superpixel FCM").first.click()
     expect(page.locator("div.math svg").first).to_be_attached(timeout=20_000)

@@ -15,7 +15,7 @@ SITE = Path(__file__).parents[2] / "book" / "_build" / "html"
 MISFITS = """() => Reveal.getSlides().flatMap((slide, at, slides) => {
     if (!at) slides.forEach(other => (other.style.display = "block"));
     const edge = slide.getBoundingClientRect();
-    const outside = [...slide.querySelectorAll(".body *:not(svg *)")].some(element => {
+    const outside = [...slide.querySelectorAll(".body *:not(svg *, .fz-numbers *)")].some(element => {
         const box = element.getBoundingClientRect();
         return box.width && (box.left < edge.left || box.right > edge.right
             || box.top < edge.top || box.bottom > edge.bottom);
@@ -70,16 +70,14 @@ def test_the_index_leads_to_every_deck(page):
     assert links == [f"{path.stem}.html" for path in chapters()]
 
 
-def test_a_widget_steps_and_the_speaker_has_typeset_notes(page):
+def test_a_figure_steps_and_the_speaker_has_typeset_notes(page):
     open_deck(page, chapters()[0].stem)
     go_to = "kind => Reveal.slide(Reveal.getSlides().findIndex(slide => slide.matches(kind)))"
-    page.evaluate(go_to, ".widget")
-    picture = page.locator(".present img:visible")
-    first = picture.get_attribute("src")
+    page.evaluate(go_to, ".live")
+    caption = page.locator(".present .fz-caption")
+    expect(caption).to_contain_text("The start")
     page.keyboard.press("ArrowDown")
-    expect(picture).not_to_have_attribute("src", first)
-    page.locator(".present button").first.click()
-    expect(picture).to_have_attribute("src", first)
+    expect(caption).to_contain_text("Iteration 1, first half")
 
     page.evaluate(go_to, ":has(.notes .math)")
     with page.expect_popup() as speaker:

@@ -111,6 +111,7 @@ class Panel {
   }
 
   async update(panel) {
+    this.node.style.cssText = `flex: ${panel.width} 1 ${panel.width}px; max-width: ${panel.widest}px`;
     const specification = JSON.stringify(panel.specification);
     const isNew = specification != this.specification;
     const texts = panel.data.map(layer => JSON.stringify(layer));
@@ -124,7 +125,6 @@ class Panel {
     }
     Object.assign(this, { panel, specification, texts });
     this.title.textContent = panel.title;
-    this.node.style.cssText = `flex: ${panel.width} 1 ${panel.width}px; max-width: ${panel.widest}px`;
     this.legend.replaceChildren(...Object.entries(panel.legend).map(([name, { color, shape }]) =>
       element("span", {}, element("b", { class: `fz-${shape}`, style: `color: ${color}` }), name)));
     const { target } = panel;
@@ -147,7 +147,8 @@ class Panel {
   }
 
   async fit() {
-    if (!this.view) return;
+    const isHidden = this.drawing?.isConnected && !this.plot.clientWidth;
+    if (!this.view || isHidden) return;
     const { left, right } = this.view.padding();
     const width = Math.max(this.plot.clientWidth - left - right, 20);
     const height = Math.round(this.panel.aspect ? width * this.panel.aspect : this.panel.height);
@@ -245,10 +246,11 @@ class LiveFigure {
   // `ask(event, say)` resolves to Python's reply, and may call `say(text, share)` while it waits.
   constructor(root, ask) {
     Object.assign(this, { root, ask });
+    root.figure = this;
     this.play = element("button", { type: "button", class: "fz-play" }, "Play");
     this.play.onclick = () => (this.#player ? this.pause() : this.startPlaying());
     this.controls = element("span", { style: "display: contents" });
-    this.rows = element("div");
+    this.rows = element("div", { class: "fz-rows" });
     this.caption = element("div", { class: "fz-caption", "aria-live": "polite" });
     this.table = element("div", { class: "fz-numbers", tabindex: 0, role: "group", "aria-label": "Numbers" });
     this.download = element("a", { class: "fz-download" });

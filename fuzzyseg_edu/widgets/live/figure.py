@@ -120,7 +120,8 @@ class Figure:
         values = [*options.values()] if isinstance(options, Mapping) else [*options]
         now = getattr(self, name)
         settings = {"options": [*options], "value": values.index(now) if now in values else -1}
-        action = self._setter(name, values.__getitem__, then)
+        # The options may have become fewer since the reader chose one.
+        action = self._setter(name, lambda at: values[min(at, len(values) - 1)], then)
         return Control("steps" if ordered else "choice", label, action, settings)
 
     def switch(self, name: str, label: str, then: Then = None) -> Control:
