@@ -199,7 +199,7 @@ def test_the_index_rule_returns_the_last_iterate_that_rose(colour):
     assert rises.tolist() == [True] * stopped.n_iter + [False]
     assert (stopped.stop_reason, stopped.converged) == ("index", True)
     assert_array_equal(stopped.centers, longer.history.centers[-2])
-    assert fz.explore(stopped).frames[-1].words.label == "refused"
+    assert "this step is refused" in fz.explore(stopped).figure.printed().caption
     assert fz.segment(colour, 4, "ait2ifcm").stop_reason == "tolerance"
 
 

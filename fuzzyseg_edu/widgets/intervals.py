@@ -1,89 +1,57 @@
-"""The interval player: where are a type-2 run's memberships uncertain, and why did it stop?"""
+"""The interval figure: where are a type-2 run's memberships uncertain, and why did it stop?"""
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize
-from matplotlib.figure import Figure, SubFigure
 
-from ..core.loop import State
+from .. import pictures
+from ..core import State
 from ..methods import it2fcm
-from ..plots import HIGHLIGHT, STYLE, WIDTH, Cloud, stacked
 from ..result import Result
-from .frames import Recorder, Words
-from .player import Player
-from .preview import Preview
-
-MOST_FRAMES = 12
+from .live import Chart, Preview, live
+from .replay import Replay
 
 
-def interval_player(result: Result) -> Player:
-    """Replay ``it2fcm`` or ``ait2ifcm``: the labels, the intervals' widths, and the index f_API.
+class Intervals(Replay):
+    """Replay a type-2 run: its labels, its intervals' widths, its index, and any refused step."""
 
-    If the index stopped the run, a last frame shows the step that it refused.
-    """
-    method, history = result.method, result.history
-    if not isinstance(method, it2fcm):
-        raise ValueError(f"{method.name} has no intervals: use explore.")
-    states: list[State] = [
-        State(result.samples, V, J, note=note._replace(intervals=note.intervals[result.order]))
-        for V, J, note in zip(history.centers, history.objective, history.notes, strict=True)
-    ]
-    if result.stop_reason == "index":
-        states.append(next(method.iterate(result.samples, states[-1].note.intervals.mean(axis=-1))))
-    index = np.array([state.note.f_api for state in states])
-    shown = np.unique(np.geomspace(1, len(states), MOST_FRAMES).round().astype(int)) - 1
-    preview = Preview(result) if result.labels.ndim > 1 else None
+    def __init__(self, result: Result) -> None:
+        if not isinstance(result.method, it2fcm):
+            raise ValueError(f"{result.method.name} has no intervals: use explore.")
+        self.method, self.n_iter, notes = result.method, result.n_iter, [*result.history.notes]
+        self.widths, self.widest = dict[int, np.ndarray](), dict[int, float]()
+        super().__init__(result)
+        if result.stop_reason == "index":
+            refused = next(self.method.iterate(result.samples, notes[-1].intervals.mean(axis=-1)))
+            self.keep(result, len(notes), refused)
+            self.played, self.J = ("t", [*self.U]), np.append(self.J, refused.objective)
+            self.centers = np.append(self.centers, [refused.centers[result.order]], axis=0)
+            notes.append(refused.note)
+        self.index = np.array([note.f_api for note in notes])
 
-    def widths(state: State) -> np.ndarray:
-        assert preview is not None
-        lower, upper, _ = method.bounds(state, preview.rows)
-        return np.where(
-            preview.index < 0, np.nan, (upper - lower).max(axis=0).reshape(preview.index.shape)
-        )
+    def keep(self, result: Result, t: int, state: State) -> None:
+        super().keep(result, t, state)
+        index = state.samples.index[self.preview.at] if self.preview else self.cloud.rows
+        lower, upper, _ = self.method.bounds(state, index.ravel())
+        widths = (upper - lower).max(axis=0).reshape(index.shape) * (index >= 0)
+        self.widest[t] = widths.max()
+        self.widths[t] = (255 * widths / (widths.max() or 1)).round().astype(np.uint8)
 
-    with mpl.rc_context(STYLE):
-        bottom: Figure | SubFigure
-        if preview is None:
-            bottom = figure = Figure(figsize=(WIDTH, 2.7))
-        else:
-            figure, top, bottom = stacked(min(WIDTH / 3.4 * preview.aspect, 2.2) + 0.3, 2.4)
-            _, labels, unsure = axes = top.subplots(1, 3)
-            for ax, title in zip(axes, (preview.name, "Labels", "Widest interval"), strict=True):
-                preview.prepare(ax, title)
-            shades = ScalarMappable(Normalize(0, np.nanmax(widths(states[0])) or 1), "magma")
-            top.colorbar(shades, ax=unsure, shrink=0.8)
-        left, curve = bottom.subplots(1, 2, width_ratios=(3, 2))
-        cloud = Cloud(left, result, history.centers)
-        left.set_title("Centres")
-        if cloud.is_histogram:
-            left.set_ylabel("relative count")
-        curve.plot(index, ".-", color="#888888")
-        curve.set(title="Index", xlabel="iteration", ylabel="$f_{API}$")
-        curve.locator_params(axis="x", integer=True)
-        curve.ticklabel_format(axis="y", useOffset=False)
-        curve.margins(0.12)
-        recorder = Recorder(figure)
+    def picture_row(self, preview: Preview) -> list[Chart]:
+        shades = pictures.to_rgb(255 - self.widths[self.t][..., None])
+        return [*super().picture_row(preview)[:2], preview.chart("Width (black: most)", shades)]
 
-    def draw(t: int) -> Words:
-        state = states[t]
-        if preview is not None:
-            U = method.memberships(state, preview.rows).reshape(-1, *preview.index.shape)
-            preview.show(labels, preview.labels(U))
-            preview.show(unsure, shades.to_rgba(widths(state), bytes=True))
-        elif not cloud.is_histogram:
-            cloud.shade(method.memberships(state, cloud.rows))
-        cloud.mark_centers(state.centers)
-        is_refused = t > result.n_iter
-        curve.plot(t, index[t], "x" if is_refused else "o", ms=11, mfc="none", mec=HIGHLIGHT, mew=2)
-        text = f"Iteration {t}" if t else "The start"
-        text += f": the index is {index[t]:.5g}, and the widest centre interval is "
-        text += f"{np.diff(state.note.intervals).max():.3g}."
-        if is_refused:
-            text += " That is no higher, so this step is refused."
-        elif t == result.n_iter:
-            text += " This is the result." if result.converged else " The run has not converged."
-        return Words("refused" if is_refused else str(t), text)
+    def chart_row(self) -> list[Chart]:
+        space, _ = super().chart_row()
+        is_finite = np.isfinite(self.index).all()  # not if every sample lies on a centre
+        return [space, self.curve("The index f_API", "index", self.index)] if is_finite else [space]
 
-    frames = recorder.frames(draw, sorted({*shown.tolist(), result.n_iter}))
-    return Player.with_slider(frames, "Iteration")
+    def caption(self) -> str:
+        text = f"After iteration {self.t}" if self.t else "At the start"
+        text += f", the index is {self.index[self.t]:.6g}."
+        if self.t > self.n_iter:
+            text += " That is no higher than before, so this step is refused."
+        elif self.t == self.n_iter:
+            text += " This is the result." if self.converged else " The run has not converged."
+        return f"{text} The widest membership interval is {self.widest[self.t]:.3f}."
+
+
+interval_player = live(Intervals)

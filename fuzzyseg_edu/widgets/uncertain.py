@@ -1,138 +1,125 @@
-"""Widgets for the ideas behind uncertain memberships: the lift, the footprint and the switch."""
+"""Figures for the ideas behind uncertain memberships: the lift, the footprint and the switch."""
 
 from collections.abc import Sequence
 from functools import partial
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..core import equations as eq
-from ..inputs import real_number, some_numbers
-from ..methods.uncertain.ifcm import ifcm, lift
+from ..inputs import some_numbers
+from ..methods.uncertain.ifcm import lift
 from ..methods.uncertain.it2fcm import membership_bounds, switched_means
-from ..plots import HIGHLIGHT, INK, STYLE, WIDTH, color
-from .frames import Recorder, Words
-from .player import Player
+from .cloud import HANDLE_HEIGHT
+from .live import ALERT, GREY, INK, Axis, Chart, Figure, View, class_color, live
 
-PARTS = {
-    "membership t": (INK, "-"),
-    "non-membership r": ("#332288", "--"),
-    "hesitation π": ("#882255", "-."),
-}
+PARTS = {"membership t": INK, "non-membership r": GREY, "hesitation π": ALERT}
+SMALL_STEP = 1e-7
 
 
-def lift_explorer(alphas: Sequence[float] = (1, 0.85, 0.7, 0.5, 0.35, 0.2)) -> Player:
-    """What does Yager's α do to a value's triple, and to the distance between nearby greys?"""
-    alphas, t = (
-        [ifcm(alpha).alpha for alpha in some_numbers(alphas, "alphas")],
-        np.arange(256) / 255,
-    )
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH, 3.0))
-        parts, stretch = figure.subplots(1, 2)
-        for name, (shade, line) in PARTS.items():
-            parts.plot([], [], line, color=shade, label=name)
-        figure.legend(loc="outside lower left", ncols=3)
-        parts.set(
-            title="The triple", xlabel="value t", ylabel="degree", xlim=(0, 1), ylim=(0, 1.03)
-        )
-        stretch.axhline(1, color="#bbbbbb")
-        stretch.set(title="Distance to the next grey level", xlabel="value t", xlim=(0, 1))
-        stretch.set(ylabel="as a multiple of that at α = 1", ylim=(0, 3))
-        recorder = Recorder(figure)
+class Lift(Figure):
+    """What does Yager's α do to a value's triple, and to the distance between nearby values?"""
 
-    def draw(alpha: float) -> Words:
-        triples = lift(t[:, None], alpha)
-        for part, (shade, line) in zip(triples.T, PARTS.values(), strict=True):
-            parts.plot(t, part, line, color=shade, linewidth=1.8)
-        steps = np.linalg.norm(np.diff(triples, axis=0), axis=1) * 255 / np.sqrt(2)
-        stretch.plot(t[:-1] + 0.5 / 255, steps, color=HIGHLIGHT, linewidth=1.8)
-        return Words(
-            f"{alpha:g}",
-            f"α = {alpha:g}: hesitation reaches {abs(triples[:, 2]).max():.2f}. The step from "
-            f"level 10 to 11 counts {steps[10] / steps[244]:.2f} times as much as "
-            "that from 244 to 245.",
-        )
+    title = "The intuitionistic lift"
+    played = "alpha", (1, 0.85, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2)
+    alpha, t = 0.85, 0.04
 
-    frames = recorder.frames(draw, alphas)
-    return Player.with_slider(frames, "α", min(1, len(frames) - 1))
+    def move(self, x: float, y: float) -> None:
+        self.t = float(np.clip(round(x, 2), 0.01, 0.99))  # at 0 the stretch is infinite
+
+    def draw(self) -> View:
+        t = np.union1d(np.linspace(0, 0.999, 120) ** 2, self.t)  # closer where the curves are steep
+        at, triples = t.searchsorted(self.t), lift(t[:, None], self.alpha)
+        steps = lift(t[:, None] + SMALL_STEP, self.alpha) - triples
+        stretch = np.linalg.norm(steps, axis=1) / (np.sqrt(2) * SMALL_STEP)
+        x = Axis("value t", 0, 1)
+        parts = Chart("The triple: drag the value", x, Axis("degree", 0, 1.2, ticks=[0, 0.5, 1]))
+        for part, (name, color) in zip(triples.T, PARTS.items(), strict=True):
+            parts.line(t, part, color, dashed=color == GREY, name=name)
+        parts.segments(self.t, 0, self.t, HANDLE_HEIGHT, width=1)
+        parts.points(self.t, triples[at], [*PARTS.values()], 9)
+        parts.handle("Value t", self.t, HANDLE_HEIGHT, GREY, self.move, step=0.01)
+        ruler = Chart("The stretch of a small step", x, Axis("stretch", 0, 5))
+        ruler.line([0, 1], 1, GREY, width=1, name="no stretch, as at α = 1")
+        ruler.line(t, stretch)
+        ruler.points(self.t, stretch[at], GREY, 10, outline=INK)
+        _, r, pi = abs(triples[at])  # never −0.00
+        caption = f"At α = {self.alpha:g}, t = {self.t:g} has r = {r:.2f} and π = {pi:.2f}. "
+        caption += f"A small step from it counts {stretch[at]:.2f} times as much as at α = 1."
+        return View([self.slider("alpha", "Yager's α", 0.2, 1, 0.01)], [[parts, ruler]], caption)
 
 
-def footprint_explorer(
-    centers: Sequence[float] = (60, 130, 220),
-    m1: Sequence[float] = (1.1, 1.5, 2, 2.5, 3),
-    m2: Sequence[float] = (1.5, 2, 2.5, 3, 5, 10),
-) -> Player:
+class Footprint(Figure):
     """Where do two fuzzifiers disagree? The band between their memberships, for grey centres."""
-    m1, m2 = (
-        [real_number(m, "A fuzzifier", 1, strict=True) for m in some_numbers(each, "A fuzzifier")]
-        for each in (m1, m2)
-    )
-    V = np.sort(some_numbers(centers, "centers")).astype(float)[:, None]
-    margin = 0.3 * np.ptp(V) or 1
-    x = np.union1d(np.linspace(V.min() - margin, V.max() + margin, 500), V)
-    D = eq.squared_distances(x[:, None], V)
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH, 2.6))
-        ax = figure.subplots()
-        ax.set(xlabel="grey level", ylabel="membership", xlim=x[[0, -1]], ylim=(-0.02, 1.04))
-        for name, line in (("with m₁", "-"), ("with m₂", "--")):
-            ax.plot([], [], line, color=INK, label=name)
-        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-        recorder = Recorder(figure, quality=65)
 
-    def draw(first: float, second: float) -> Words:
-        lower, upper = membership_bounds(D, first, second)
-        for i in range(len(V)):
-            ax.fill_between(x, lower[i], upper[i], color=color(i), alpha=0.3, linewidth=0)
-            for m, line in ((first, "-"), (second, "--")):
-                ax.plot(x, eq.memberships(D, m)[i], line, color=color(i), linewidth=1.2)
-        text = f"With m₁ = {first:g} and m₂ = {second:g}, "
-        if first == second:
-            return Words(f"{second:g}", text + "the footprint has no width, and this is FCM.")
-        return Words(f"{second:g}", text + f"the widest interval is {(upper - lower).max():.2f}.")
+    title = "The footprint of uncertainty"
+    played = "m2", (3, 3.5, 4, 5, 6, 8, 10)
 
-    rows = {f"{a:g}": recorder.frames(partial(draw, a), m2) for a in m1}
-    return Player.with_two_sliders(rows, ("m₁", "m₂"), ((len(m1) - 1) // 2, (len(m2) - 1) // 2))
+    def __init__(self, centers: Sequence[float] = (60, 130, 220)) -> None:
+        self.V = np.sort(some_numbers(centers, "centers")).astype(float)
+        self.axis, self.m1, self.m2 = Axis.around("grey level", self.V, 0.2), 2.0, 3.0
+
+    def move(self, i: int, x: float, y: float) -> None:
+        self.V[i] = x
+
+    def draw(self) -> View:
+        x = np.union1d(np.linspace(self.axis.start, self.axis.end, 225), self.V)
+        D = eq.squared_distances(x[:, None], self.V[:, None])
+        lower, upper = membership_bounds(D, self.m1, self.m2)
+        y = Axis("membership", 0, 1.2, ticks=[0, 0.5, 1])
+        chart = Chart("Drag the centres", self.axis, y, height=220)
+        for i, (v, first) in enumerate(zip(self.V, eq.memberships(D, self.m1), strict=True)):
+            chart.area(x, lower[i], upper[i], class_color(i))
+            chart.line(x, first, class_color(i))
+            chart.handle(f"Centre {i}", v, HANDLE_HEIGHT, class_color(i), partial(self.move, i))
+        widest = (upper - lower).max()
+        caption = f"The solid line uses m₁ = {self.m1:g}, and the other edge m₂ = {self.m2:g}. "
+        caption += f"The widest interval is {widest:.2f}." if widest else "The band has no width."
+        sliders = [self.slider(*name, 1.1, 10, 0.05) for name in (("m1", "m₁"), ("m2", "m₂"))]
+        return View(sliders, [[chart]], caption)
 
 
-def switch_explorer(x: ArrayLike, a: ArrayLike, b: ArrayLike) -> Player:
-    """Which pulls, between a and b, take the mean of the values x lowest? One frame per switch."""
-    values, least, most = (np.asarray(given, dtype=float) for given in (x, a, b))
-    is_sound = (
-        values.ndim == 1 and values.shape == least.shape == most.shape and 1 < len(values) <= 30
-    )
-    if not (is_sound and (np.diff(values) > 0).all() and ((0 < least) & (least <= most)).all()):
-        raise ValueError("Give 2 to 30 rising values x, with pulls 0 < a ≤ b for each.")
-    means = switched_means(values, most[None], least[None])[0]
-    best, gap = int(means.argmin()), np.diff(values).min()
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH, 2.8))
-        pulls, curve = figure.subplots(1, 2, width_ratios=(3, 2))
-        pulls.bar(values, most - least, 0.45 * gap, least, color="#dddddd", label="allowed")
-        pulls.plot([], [], "o", color=INK, label="chosen")
-        pulls.plot([], [], color=HIGHLIGHT, linewidth=2, label="mean")
-        pulls.set(xlabel="value x", ylabel="pull", ylim=(0, 1.1 * most.max()))
-        pulls.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
-        curve.plot(means, "o-", color="#888888", ms=4)
-        curve.set(xlabel="switch point q", ylabel="mean")
-        curve.locator_params(axis="x", integer=True)
-        curve.margins(0.12)
-        recorder = Recorder(figure)
+class Switch(Figure):
+    """Which pulls, between a and b, give the lowest mean of the rising values x?"""
 
-    def draw(q: int) -> Words:
-        chosen = np.where(np.arange(len(values)) < q, most, least)
-        pulls.vlines(values, 0, chosen, INK, linewidth=1.5)
-        pulls.plot(values, chosen, "o", color=INK)
-        pulls.axvline(means[q], color=HIGHLIGHT, linewidth=2)
-        curve.plot(q, means[q], "o", ms=12, mfc="none", mec=HIGHLIGHT, mew=2)
-        text = f"With q = {q} values at their upper pulls, the mean is {means[q]:.4g}. "
-        if q == best:
-            return Words(str(q), text + "This is the lowest: the mean lies at the switch.")
-        if q < best:
-            return Words(str(q), text + f"The next value, {values[q]:g}, lies below it: raise it.")
-        return Words(str(q), text + f"The value {values[q - 1]:g} lies above it, and drags it up.")
+    title = "The switch point of type reduction"
 
-    return Player.with_slider(recorder.frames(draw, range(len(means))), "q")
+    def __init__(self, x: ArrayLike, a: ArrayLike, b: ArrayLike) -> None:
+        x, a, b = self.x, self.a, self.b = [np.array(given, dtype=float) for given in (x, a, b)]
+        fits = x.ndim == 1 and x.shape == a.shape == b.shape and 1 < len(x) <= 30
+        if not (fits and all(np.diff(x) > 0) and all((0 < a) & (a <= b) & np.isfinite(x + b))):
+            raise ValueError("Give 2 to 30 rising values x, with pulls 0 < a ≤ b for each.")
+        self.means = switched_means(x, b[None], a[None])[0]
+        self.axis = Axis.around("value x", x, 0.12)
+        edges = np.r_[self.axis.start, x, self.axis.end]
+        places = ((edges[:-1] + edges[1:]) / 2).tolist()
+        self.played, self.place = ("place", places), places[0]
+
+    def move(self, x: float, y: float) -> None:
+        self.place = x
+
+    def draw(self) -> View:
+        x, means, top, gap = self.x, self.means, 1.15 * self.b.max(), np.diff(self.x).min()
+        q, best = int(x.searchsorted(self.place)), means.argmin()
+        pulls = Chart("Drag the switch", self.axis, Axis("pull", 0, 1.1 * top), width=340)
+        pulls.boxes(x - gap / 5, self.a, x + gap / 5, self.b, "#8888", name="allowed pulls")
+        pulls.points(x, np.r_[self.b[:q], self.a[q:]], size=9, name="chosen pull")
+        pulls.line(means[q], [0, top], ALERT, name="mean")
+        pulls.line(self.place, [0, top], width=1, dashed=True, name="switch")
+        pulls.handle("Switch", self.place, top, GREY, self.move, step=gap / 2)
+        every = np.arange(len(means))
+        across = Axis("switch point q", -0.5, len(x) + 0.5, ticks=every.tolist())
+        curve = Chart("The mean at each switch point", across, Axis.around("mean", means, 0.15))
+        curve.line(every, means, GREY)
+        curve.points(best, means[best], INK, 17, "diamond", name="Karnik and Mendel's answer")
+        curve.points(q, means[q], ALERT, 9)
+        if means[q] - means[best] < 1e-9 * gap:
+            verdict = "This is the lowest: no change of a pull would lower it."
+        elif q < best:
+            verdict = f"The value {x[q]:g} lies below it, so that value should pull harder."
+        else:
+            verdict = f"The value {x[q - 1]:g} lies above it, so that value should pull less."
+        return View([], [[pulls, curve]], f"With q = {q}, the mean is {means[q]:.4g}. {verdict}")
+
+
+lift_explorer, footprint_explorer, switch_explorer = live(Lift), live(Footprint), live(Switch)
