@@ -189,16 +189,8 @@ def test_bad_options_are_named(options):
         sapsofcm(**options)
 
 
-def test_the_annealing_explorer_reports_its_runs(grey):
-    explorer = fz.widgets.annealing_explorer(grey, 2, temperatures=(0, 1e6))
-    frozen, hot = explorer.frames[1].words.caption, explorer.frames[10].words.caption
-    assert "and 0 of those" in frozen
-    uphill = hot.split()[2]
-    assert f"and {uphill} of those" in hot
-
-
-@pytest.mark.parametrize("method", [psofcm(stall=True), sapsofcm(temperature=np.inf, particles=1)])
-@pytest.mark.parametrize(("shape", "c"), [((20,), 2), ((20, 3), 2), ((1,), 1)])
-def test_swarms_on_tables_can_be_explored(method, shape, c):
-    result = fz.cluster(np.random.default_rng(0).random(shape), c, method, max_iter=9)
-    assert "evaluations" in fz.explore(result).frames[-1].words.caption
+def test_a_move_records_its_own_arithmetic(grey):
+    result = fz.segment(grey, 3, sapsofcm(temperature=50), max_iter=3)
+    for move in (move for note in result.history.notes for move in note.moves):
+        assert_allclose(move.before + move.delta, fitness(result.samples, move.proposals, 2))
+        assert_array_equal(move.accepted, move.draw < move.chance)

@@ -1,3 +1,4 @@
+from .annealing import annealing_explorer as annealing_explorer
 from .counts import choice_explorer as choice_explorer, validity_explorer as validity_explorer
 from .exploring import explore as explore
 from .fuzzifier import fuzzifier_explorer as fuzzifier_explorer
@@ -15,11 +16,7 @@ from .peaks import peak_explorer as peak_explorer
 from .playing import playground as playground
 from .pruning import pruning_explorer as pruning_explorer, pruning_player as pruning_player
 from .replay import variant_player as variant_player
-from .swarm import (
-    annealing_explorer as annealing_explorer,
-    draw_landscape as draw_landscape,
-    swarm_player as swarm_player,
-)
+from .swarm import draw_landscape as draw_landscape, swarm_player as swarm_player
 from .sweeps import sweep_explorer as sweep_explorer
 from .templates import template_player as template_player
 from .uncertain import (

@@ -57,19 +57,19 @@ def acceptance(delta: Floats, T: float) -> Floats:
 
 
 class Move(NamedTuple):
-    """One move of the whole swarm.
+    """One move of the whole swarm: its (c, N, p) ``proposals``, and (N,) arrays about them.
 
-    Attributes:
-        delta: (N,), the change in J per sample that each proposal would bring.
-        chance: (N,), its probability of being accepted.
-        accepted: (N,), whether it was.
-        uphill: (N,), whether Δ is positive by more than rounding error.
+    A proposal would change J per sample from ``before`` by ``delta``. It is ``uphill`` if that is a
+    rise of more than rounding error, and ``accepted`` if its ``draw`` is below its ``chance``.
     """
 
     delta: Floats
     chance: Floats
     accepted: Booleans
     uphill: Booleans
+    before: Floats
+    draw: Floats
+    proposals: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,13 +161,13 @@ class psofcm(Method):
         return np.inf, 1.0
 
     def start(self, samples: Samples, c: int, rng: Rng) -> Floats:
-        low, high = _box(samples)
-        return rng.uniform(low, high, (c, len(low)))
+        return rng.uniform(*bounds(samples), (c, samples.X.shape[1]))
 
-    def iterate(self, samples: Samples, V: Floats, rng: Rng) -> States:
+    def iterate(self, samples: Samples, V: Floats, rng: Rng, box: Floats | None = None) -> States:
+        """The stages. If the samples are already a summary, ``box`` gives the data's bounds."""
         (T, cooling), m, N = self.schedule(samples), self.m, self.particles
         searched = summary(samples, max(SEARCH_SAMPLES, 8 * len(V)), rng)
-        low, high = _box(samples)
+        low, high = bounds(samples) if box is None else box
         Z = rng.uniform(low, high, (len(V), N, V.shape[1]))
         Z[:, 0] = V.clip(low, high)
         S = rng.uniform(-SPEED_LIMIT, SPEED_LIMIT, Z.shape) * (high - low)
@@ -189,9 +189,9 @@ class psofcm(Method):
                 S = velocities(S, Z, P, G, r, self.inertia, self.pulls).clip(-limit, limit)
                 origins, proposals = Z, (Z + S).clip(low, high)
                 J_new = fitness(searched, proposals, m)
-                chance = acceptance(J_new - J, T)  # the Metropolis rule
-                accepted, better = rng.random(N) < chance, J_new < J_P
-                moves.append(Move(J_new - J, chance, accepted, J_new - J > 1e-12 * J))
+                chance, draw = acceptance(J_new - J, T), rng.random(N)  # the Metropolis rule
+                accepted, uphill, better = draw < chance, J_new - J > 1e-12 * J, J_new < J_P
+                moves.append(Move(J_new - J, chance, accepted, uphill, J, draw, proposals))
                 stalled = self.stall and bool(J_new.min() >= (1 - STALL) * J_P.min())
                 Z, J = np.where(accepted[:, None], proposals, Z), np.where(accepted, J_new, J)
                 P, J_P = np.where(better[:, None], proposals, P), np.where(better, J_new, J_P)
@@ -210,6 +210,6 @@ class psofcm(Method):
         return fcm(self.m).transfer(state, data)
 
 
-def _box(samples: Samples) -> Floats:
+def bounds(samples: Samples) -> Floats:
     counted = samples.X.T.compress(samples.w > 0, axis=1)
     return np.array([counted.min(axis=1), counted.max(axis=1)])
