@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import PIL.Image
 import pytest
+from figures import played, work_controls
 from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -53,7 +54,7 @@ def test_every_index_finds_five_distinct_tones():
     for name, value in metrics.validity_indices(alone).items():
         assert choice.curves[name][3] == value
     assert pickle.loads(pickle.dumps(choice)).n_clusters == 5
-    assert "c = 5 is chosen by" in fz.explore(choice).frames[3].words.caption
+    assert "c = 5 is chosen by" in played(fz.explore(choice).figure)[3]["caption"]
 
 
 def test_the_papers_procedure():
@@ -81,7 +82,7 @@ def test_tables_and_generators():
     X = np.random.default_rng(0).normal(size=(90, 2)) + 9 * np.eye(3, 2)[np.arange(90) % 3]
     choice = fz.choose_n_clusters(X, table=True, init="random", rng=np.random.default_rng(1))
     assert (choice.n_clusters, choice.result.labels.shape) == (3, (90,))
-    assert len(fz.explore(choice).frames) == 7
+    assert len(work_controls(fz.explore(choice).figure)) == 7
     assert fz.choose_n_clusters(pd.DataFrame(X)).result.labels.shape == (90,)
 
 

@@ -15,8 +15,7 @@ def launch(notebook: Path, options: Sequence[str] = ()) -> int:
     # The playground's upload is one message, which the server would otherwise limit to 10 MB.
     limit = '--ServerApp.tornado_settings={"websocket_max_message_size": 1000000000}'
     command = [sys.executable, "-m", "jupyterlab", limit, *options, notebook.name]
-    environment = kernel_environment() | {"FUZZYSEG_LARGE_UPLOADS": "1"}
-    lab = subprocess.Popen(command, cwd=notebook.parent, env=environment)
+    lab = subprocess.Popen(command, cwd=notebook.parent, env=kernel_environment())
     while True:
         # Ctrl-C reaches JupyterLab too, which asks before it stops. Do not kill it mid-save.
         with suppress(KeyboardInterrupt):

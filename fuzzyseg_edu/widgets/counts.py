@@ -1,76 +1,66 @@
-"""Widgets that set each number of clusters beside the curves of the validity indices."""
+"""The figure of the validity indices: which number of clusters does each prefer?"""
 
 from collections.abc import Mapping, Sequence
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.figure import Figure
 
 from .. import metrics, pictures
 from ..arrays import Floats, Integers
-from ..plots import HIGHLIGHT, INK, STYLE, WIDTH
 from ..result import Result
-from ..selection import INDICES, Choice, best_counts
-from .frames import Recorder, Words
-from .player import Player
-from .preview import LONGEST_SIDE, Preview
+from ..selection import INDICES, PREVIEW_SIDE, Choice, best_counts
+from .live import ALERT, GREY, Axis, Chart, View, live
+from .sweeps import Steps
 
 
-def validity_explorer(results: Sequence[Result]) -> Player:
+class Counts(Steps):
+    """Each number of clusters, with its labels if they are an image's, and every index's value."""
+
+    def __init__(
+        self, one: Result, counts: Sequence[int], curves: Mapping[str, Floats], maps: list[Integers]
+    ) -> None:
+        super().__init__("Clusters c", [str(c) for c in counts])
+        self.curves, self.best = curves, best_counts(range(len(counts)), curves)
+        if one.labels.ndim > 1:
+            photo = pictures.photo(one.data, PREVIEW_SIDE)
+            name = "Image" if one.labels.ndim == 2 else "Middle slice"
+            self.photos = [{name: photo, "Labels": pictures.paint(labels)} for labels in maps]
+
+    def draw(self) -> View:
+        y = Axis("", len(self.curves) - 0.5, -0.5, ticks=dict[float, str](enumerate(self.curves)))
+        chart = self.chart("Each index, on a scale of its own", y, 44 * len(self.curves))
+        table = [["index", "value", "good is", "its choice"]]
+        for row, (name, values) in enumerate(self.curves.items()):
+            _draw_in_row(chart, row, values, self.best[name])
+            good = "high" if INDICES[name] else "low"
+            table.append([name, f"{values[self.at]:.4g}", good, self.ticks[self.best[name]]])
+        choosers = ", ".join(name for name, at in self.best.items() if at == self.at)
+        verdict = f"is chosen by {choosers}" if choosers else "is not the choice of any index"
+        return self.view([chart], f"c = {self.ticks[self.at]} {verdict}.", table)
+
+
+def _draw_in_row(chart: Chart, row: int, values: Floats, best: int) -> None:
+    """An index's curve, from its lowest to its highest value. An infinite one lies at the top."""
+    finite = values[np.isfinite(values)] if np.isfinite(values).any() else [0]
+    heights = np.interp(values, [min(finite), max(finite)], [row + 0.33, row - 0.33])
+    chart.segments(chart.x.start, row + 0.5, chart.x.end, row + 0.5, "#8884", 1)
+    chart.line(range(len(values)), heights, GREY)
+    chart.points(range(len(values)), heights, size=4)
+    chart.points(best, heights[best], ALERT, 12, "diamond", name="its choice")
+
+
+@live
+def validity_explorer(results: Sequence[Result]) -> Counts:
     """Which number of clusters does each index prefer? ``results`` are of one image, by c."""
     if not results:
         raise ValueError("Give at least one result.")
-    preview, values = Preview(results[0]), [metrics.validity_indices(one) for one in results]
+    values = [metrics.validity_indices(one) for one in results]
     curves = {name: np.array([value[name] for value in values]) for name in values[0]}
-    labels = [one.labels[pictures.view(one.labels.shape, LONGEST_SIDE)] for one in results]
-    return _player([one.n_clusters for one in results], curves, preview, labels)
+    shape = results[0].labels.shape
+    maps = [one.labels[pictures.view(shape, PREVIEW_SIDE)] for one in results if len(shape) > 1]
+    return Counts(results[0], [one.n_clusters for one in results], curves, maps)
 
 
-def choice_explorer(choice: Choice) -> Player:
+@live
+def choice_explorer(choice: Choice) -> Counts:
     """The same, for what ``choose_n_clusters`` returns, and with the WSJ index too."""
-    preview = Preview(choice.result) if choice.previews else None
-    return _player(choice.counts, choice.curves, preview, choice.previews)
-
-
-def _player(
-    counts: Sequence[int],
-    curves: Mapping[str, Floats],
-    preview: Preview | None,
-    labels: Sequence[Integers],
-) -> Player:
-    best = best_counts(counts, curves)
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH, 4.1))
-        grid = figure.add_gridspec(1, 4)
-        if preview is not None:
-            image, painted = figure.add_subfigure(grid[0]).subplots(2, 1)
-            preview.prepare(image, preview.name)
-            preview.prepare(painted, "Labels")
-        panels = list(figure.add_subfigure(grid[bool(preview) :]).subplots(2, 3).flat)
-        axes = dict(zip(curves, panels, strict=False))
-        for spare in panels[len(axes) :]:
-            spare.axis("off")
-        for name, ax in axes.items():
-            ax.plot(counts, curves[name], ".-", color="#888888")
-            (star,) = ax.plot(best[name], curves[name][counts.index(best[name])], "*k", ms=11)
-            ax.set_title(f"{name}\n({'high' if INDICES[name] else 'low'} is good)")
-            ax.set(xlabel="c", xticks=counts[:: 1 + len(counts) // 8])
-            ax.margins(0.12)
-            ax.ticklabel_format(axis="y", scilimits=(-4, 7), useOffset=False)
-            ax.locator_params(axis="y", nbins=4)
-        (ring,) = ax.plot([], [], "o", ms=13, mfc="none", mec=HIGHLIGHT, mew=2)
-        key = [star, ring], ["its choice", "on show"]
-        figure.legend(*key, loc="outside lower right", ncols=2, labelcolor=INK)
-        recorder = Recorder(figure)
-
-    def draw(at: int) -> Words:
-        if preview is not None:
-            preview.show(painted, pictures.paint(labels[at]))
-        for name, ax in axes.items():
-            ax.plot(counts[at], curves[name][at], "o", ms=13, mfc="none", mec=HIGHLIGHT, mew=2)
-        fans = ", ".join(name for name in best if best[name] == counts[at])
-        verdict = f"is chosen by {fans}" if fans else "is not the choice of any index"
-        return Words(str(counts[at]), f"c = {counts[at]} {verdict}.")
-
-    frames = recorder.frames(draw, range(len(counts)))
-    return Player.with_slider(frames, "Clusters c")
+    return Counts(choice.result, choice.counts, choice.curves, [*choice.previews])

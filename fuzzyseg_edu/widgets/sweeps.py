@@ -1,6 +1,7 @@
 """The sweep figure: how do results change with one setting? They are computed beforehand."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,11 +14,36 @@ from .live import GREY, INK, Axis, Chart, Figure, View, live, picture
 LONGEST_SIDE = 256
 # Methods are not classes, so they get no class colours.
 COLORS = (INK, GREY, "#AA4499", "#7F6FE0", "#999933")
-SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down")
+SHAPES: Any = ("circle", "square", "triangle-up", "diamond", "triangle-down")
 Panel = Result | np.ndarray
 
 
-class Sweep(Figure):
+class Steps(Figure):
+    """Pictures for each value of a setting, which a slider or a click on a chart chooses."""
+
+    def __init__(self, name: str, ticks: list[str], first: int = 0) -> None:
+        self.title, self.name, self.ticks = f"{name}: the results of each value", name, ticks
+        self.at, self.played = first, ("at", [*range(first, len(ticks)), *range(first)])
+        self.photos: list[dict[str, pictures.RGB]] = [{} for _ in ticks]
+
+    def pick(self, x: float, _: float) -> None:
+        self.at = int(np.clip(round(x), 0, len(self.ticks) - 1))
+
+    def chart(self, title: str, y: Axis, height: int) -> Chart:
+        x = Axis(self.name, -0.4, len(self.ticks) - 0.6, ticks=dict(enumerate(self.ticks)))
+        chart = Chart(title, x, y, height=height)
+        chart.boxes(self.at - 0.2, y.start, self.at + 0.2, y.end, "#8884")
+        chart.on_pick(f"Choose a value: {title}", self.at, y.start, self.pick, step=1)
+        return chart
+
+    def view(self, charts: list[Chart], caption: str, table: Sequence[list[str]] = ()) -> View:
+        photos, places = self.photos[self.at], {tick: at for at, tick in enumerate(self.ticks)}
+        width = 140 if len(photos) == 4 else 100  # on a phone, none is left alone in its line
+        rows = [[picture(title, rgb, width) for title, rgb in photos.items()], charts]
+        return View([self.choice("at", self.name, places, ordered=True)], rows, caption, table)
+
+
+class Sweep(Steps):
     """Pictures for each value of a setting, over curves of the results' accuracy.
 
     Args:
@@ -41,6 +67,8 @@ class Sweep(Figure):
             raise ValueError("Every step needs the same titles, of which one to five are results.")
         if first not in range(len(steps)):
             raise ValueError(f"first must be the position of one of the {len(steps)} steps.")
+        super().__init__(name, [*steps], first)
+        self.note = " The pictures are thinned." * (max(truth.shape) > LONGEST_SIDE)
         counted = np.all([labels >= 0 for runs in results.values() for labels in runs], axis=0)
         measures = {"Accuracy": metrics.accuracy}
         if counted.shape == truth.shape and np.mean(metrics.thin_pixels(truth) & counted) > 0.005:
@@ -50,33 +78,17 @@ class Sweep(Figure):
             for measure, score in measures.items()
         }
         self.photos = [{t: _thinned(truth, p) for t, p in step.items()} for step in panels]
-        self.title, self.name, self.ticks = f"Results for each value of {name}", name, [*steps]
-        self.at, self.played = first, ("at", range(len(steps)))
-        self.note = " The pictures are thinned." * (max(truth.shape) > LONGEST_SIDE)
-
-    def pick(self, x: float, _: float) -> None:
-        self.at = int(np.clip(round(x), 0, len(self.ticks) - 1))
-
-    def chart(self, measure: str) -> Chart:
-        curves, ticks = self.curves[measure], dict[float, str](enumerate(self.ticks))
-        x = Axis(self.name, -0.4, len(ticks) - 0.6, ticks=ticks)
-        chart = Chart(measure, x, Axis.around("%", [*curves.values()], 0.08), height=140)
-        chart.boxes(self.at - 0.2, chart.y.start, self.at + 0.2, chart.y.end, "#8884")
-        for (title, values), color, shape in zip(curves.items(), COLORS, SHAPES, strict=False):
-            chart.line([*ticks], values, color)
-            chart.points([*ticks], values, color, 8, shape, name=title)  # type: ignore[arg-type]
-        chart.on_pick(f"Choose a value: {measure}", self.at, chart.y.start, self.pick, step=1)
-        return chart
 
     def draw(self) -> View:
-        places = {tick: at for at, tick in enumerate(self.ticks)}
-        photos = [picture(title, rgb) for title, rgb in self.photos[self.at].items()]
-        caption = f"{self.name}: {self.ticks[self.at]}."
+        charts, caption = [], f"{self.name}: {self.ticks[self.at]}."
         for measure, curves in self.curves.items():
+            charts.append(chart := self.chart(measure, Axis.around("%", [*curves.values()]), 140))
+            for (title, values), color, shape in zip(curves.items(), COLORS, SHAPES, strict=False):
+                chart.line(range(len(values)), values, color)
+                chart.points(range(len(values)), values, color, 8, shape, name=title)
             scores = (f"{values[self.at]:.1f}% for {title}" for title, values in curves.items())
             caption += f" {measure}: {'; '.join(scores)}."
-        control = self.choice("at", self.name, places, ordered=True)
-        return View([control], [photos, [*map(self.chart, self.curves)]], caption + self.note)
+        return self.view(charts, caption + self.note)
 
 
 def _thinned(truth: Integers, panel: Panel) -> pictures.RGB:

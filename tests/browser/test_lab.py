@@ -155,13 +155,17 @@ def test_the_playground_takes_a_large_upload_and_gives_it_back(page, lab_url, tm
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(new_notebook(cells=[cell], metadata=kernel), tmp_path / "course/play.ipynb")
     run_all(page, lab_url.replace("01-fuzzy-c-means", "play"))
-    board = page.locator(".fz-playground")
+    board = page.locator(".fz-figure")
     with page.expect_file_chooser(timeout=60_000) as chooser:
         board.get_by_role("button", name="Upload a picture").click(timeout=60_000)
     chooser.value.set_files(tmp_path / "mine.bmp")
     expect(board).to_contain_text("from 2100 × 2000", timeout=60_000)
-    board.get_by_label("Method").select_option("fcs")
+    board.get_by_role("combobox", name="Method").select_option("fcs")
     expect(board).to_contain_text("fcs(eta=0.1", timeout=60_000)
+    for eta, caption in (("soft", "No labels. eta"), ("0.2", "fcs(eta=0.2")):
+        board.get_by_label("eta").fill(eta)
+        board.get_by_label("eta").press("Enter")
+        expect(board).to_contain_text(caption, timeout=60_000)
     board.get_by_role("button", name="Run at full size").click()
     with page.expect_download(timeout=60_000) as download:
         board.get_by_role("link").click(timeout=60_000)
