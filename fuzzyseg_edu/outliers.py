@@ -17,14 +17,13 @@ from .fitting import Seed
 from .inputs import ChannelAxis, Data, Image
 
 MOST_PAIRS = 100_000_000
+MOST_WITHOUT_TREE = 320  # so few are searched with NumPy alone, which is all that the page has
 
 
 def nearest(X: Floats, w: Floats, n_neighbors: int) -> tuple[Integers, Floats, Floats]:
     """Each sample's neighbours, their distances and their shares; row k of X occurs w_k times."""
-    from scipy.spatial import KDTree
-
     # Each distinct sample finds itself first, where it stands for its w_k − 1 twins.
-    distance, near = KDTree(X).query(X, k=range(1, min(n_neighbors + 1, len(X)) + 1), workers=-1)
+    distance, near = _search(X, min(n_neighbors + 1, len(X)))
     seen = np.minimum(np.cumsum(w[near], axis=1) - 1, n_neighbors)
     return near, distance, np.diff(seen, axis=1, prepend=0) / n_neighbors
 
@@ -98,6 +97,19 @@ def outlier_map(
     elif channel_axis != "auto":
         image = Image(image.pixels, image.mask, channel_axis)
     return outlier_scores(image, n_neighbors, fuzzy, **options)
+
+
+def _search(X: Floats, count: int) -> tuple[Floats, Integers]:
+    """The distances to each row's ``count`` nearest rows, in order, and their indices."""
+    if len(X) <= MOST_WITHOUT_TREE:
+        D = np.zeros((len(X), len(X)))
+        for column in X.T:
+            D += np.subtract.outer(column, column) ** 2
+        near = np.argsort(D, axis=1, kind="stable")[:, :count]
+        return np.sqrt(np.take_along_axis(D, near, axis=1)), near
+    from scipy.spatial import KDTree
+
+    return KDTree(X).query(X, k=range(1, count + 1), workers=-1)
 
 
 def _gaps(X: Floats) -> list[Floats]:

@@ -8,10 +8,8 @@ from .iterations import iteration_player as iteration_player
 from .judging import score_explorer as score_explorer
 from .live.site import kernel_will_listen as kernel_will_listen
 from .live.widget import LiveFigure as LiveFigure
-from .outliers import (
-    outlier_explorer as outlier_explorer,
-    outlier_map_explorer as outlier_map_explorer,
-)
+from .noise import noise_explorer as noise_explorer
+from .outliers import outlier_explorer as outlier_explorer
 from .peaks import peak_explorer as peak_explorer
 from .playing import playground as playground
 from .pruning import pruning_explorer as pruning_explorer, pruning_player as pruning_player
@@ -24,5 +22,4 @@ from .uncertain import (
     lift_explorer as lift_explorer,
     switch_explorer as switch_explorer,
 )
-from .votes import vote_player as vote_player
 from .window import window_inspector as window_inspector

@@ -1,102 +1,84 @@
-"""Outlier explorers: what do the number of neighbours and the threshold decide?"""
+"""The outlier figure: what do a sample's place, K and the threshold decide?"""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .. import pictures
-from ..inputs import Image, image_data
-from ..outliers import outlier_map, outlier_scores
-from ..plots import INK, STYLE, WIDTH, color, show_image
-from .frames import Recorder, Words
-from .player import Player
+from ..api import cluster
+from ..inputs import table_data
+from ..outliers import outlier_scores
+from .cloud import Cloud
+from .live import ALERT, GREY, Axis, Chart, Figure, View, class_color, live
 
-LOWEST, HIGHEST = 0.7, 20
-
-
-def outlier_explorer(
-    X: ArrayLike,
-    is_outlier: ArrayLike,
-    n_neighbors: Sequence[int] = (2, 4, 8, 16, 100, 400),
-    thresholds: Sequence[float] = (1, 1.2, 1.5, 2, 3),
-) -> Player:
-    """APD's and Fuzzy-APD's scores for a table whose outliers are known."""
-    known = np.asarray(is_outlier, dtype=bool)
-    n_neighbors = [k for k in n_neighbors if k < known.size]
-    scores = {k: [outlier_scores(X, k, fuzzy) for fuzzy in (False, True)] for k in n_neighbors}
-    if not scores or known.shape != scores[n_neighbors[0]][0].shape:
-        raise ValueError(
-            "Give one True or False for each sample, and fewer neighbours than samples."
-        )
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH, 2.9))
-        axes = dict(zip(("APD", "Fuzzy-APD"), figure.subplots(1, 2, sharey=True), strict=True))
-        for name, ax in axes.items():
-            ax.set(title=name, xlabel="sample", xlim=(-0.02 * len(known), 1.02 * len(known)))
-            ax.set(yscale="log", ylim=(LOWEST * 0.9, HIGHEST * 1.1))
-            ax.set_yticks([1, 2, 5, 10, HIGHEST], ["1", "2", "5", "10", f"{HIGHEST}+"])
-            ax.minorticks_off()
-        axes["APD"].set_ylabel("score")
-        axes["APD"].plot([], [], ".", color=color(0), label="ordinary")
-        axes["APD"].plot([], [], "x", color=color(1), ms=4, label="outlier")
-        axes["APD"].legend(loc="upper left", ncols=2, handletextpad=0, columnspacing=0.6)
-        recorder = Recorder(figure)
-
-    def draw(k: int, threshold: float) -> str:
-        counts = []
-        for (name, ax), score in zip(axes.items(), scores[k], strict=True):
-            for i, chosen in enumerate((~known, known)):
-                heights = score[chosen].clip(LOWEST, HIGHEST)
-                ax.plot(np.flatnonzero(chosen), heights, ".x"[i], color=color(i), ms=3)
-            ax.axhline(threshold, color=INK, linewidth=1)
-            hits, alarms = (score[known] > threshold).sum(), (score[~known] > threshold).sum()
-            counts.append(f"{name} finds {hits} of {known.sum()}, with {alarms} false alarms.")
-        return " ".join(counts)
-
-    return _two_sliders(recorder, draw, n_neighbors, thresholds)
+MOST_SAMPLES = 300  # with more, a drag would not be followed at once
+SCORE = Axis("score", 0.6, 24, log=True, ticks={1: "1", 2: "2", 5: "5", 10: "10", 20: "20+"})
 
 
-def outlier_map_explorer(
-    image: ArrayLike | Image,
-    n_neighbors: Sequence[int] = (4, 16, 64),
-    thresholds: Sequence[float] = (1.2, 1.5, 2, 3),
-) -> Player:
-    """Where Fuzzy-APD's outliers lie in an image, which is thinned to at most 300 pixels a side."""
-    data = image_data(image)
-    at = pictures.view(data.shape, 300)
-    small = Image(data.values[at], None if data.mask is None else data.mask[at], -1)
-    n_valid = small.pixels[..., 0].size if small.mask is None else int(small.mask.sum())
-    n_neighbors = [k for k in n_neighbors if k < n_valid] or n_neighbors
-    scores = {k: outlier_map(small, k) for k in n_neighbors}
-    photo = pictures.photo(data, 300)
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH, min(WIDTH / 2 * len(photo) / photo.shape[1], 3.4) + 0.3))
-        left, right = figure.subplots(1, 2)
-        show_image(left, photo, "Image")
-        show_image(right, photo, "Flagged pixels")
-        recorder = Recorder(figure)
+class Outliers(Figure):
+    """Drag an outlier, and see APD's and Fuzzy-APD's scores. Large tables are thinned to 300 rows.
 
-    def draw(k: int, threshold: float) -> str:
-        flagged = scores[k] > threshold
-        right.imshow(np.where(flagged[..., None], np.uint8(0), 190 + photo // 4))
-        return f"{flagged.sum():,} of {n_valid:,} pixels score above {threshold:g}."
+    Args:
+        X: An (n, p) table.
+        is_outlier: True for each known outlier. The last of them can be dragged.
+        n_neighbors: The values of K that Play goes through.
+        thresholds: Values that the slider must reach. It starts at the one nearest to 1.5.
+    """
 
-    return _two_sliders(recorder, draw, n_neighbors, thresholds)
+    title = "The outlier scores of APD and Fuzzy-APD"
+
+    def __init__(
+        self,
+        X: ArrayLike,
+        is_outlier: ArrayLike,
+        n_neighbors: Sequence[int] = (2, 4, 8, 16, 32, 48, 64, 80, 100),
+        thresholds: Sequence[float] = (1, 1.5, 5),
+    ) -> None:
+        data, known = table_data(X), np.asarray(is_outlier, dtype=bool)
+        known = data.valid(known) if known.shape == data.shape else np.zeros(0, dtype=bool)
+        self.stride = -(-known.size // MOST_SAMPLES) or 1
+        rows = np.hstack([np.flatnonzero(kind)[:: self.stride] for kind in (~known, known)])
+        self.played = "K", sorted({K for K in n_neighbors if K < len(rows)})
+        if not self.played[1]:
+            raise ValueError("Give one True or False for each sample, and fewer neighbours.")
+        self.X, self.known = data.valid(data.values)[rows].astype(float), known[rows]
+        self.cloud, self.K = Cloud(cluster(self.X, 1), self.X), self.played[1][0]
+        self.threshold = min(thresholds, key=lambda value: abs(value - 1.5))
+        self.limits = min(1, *thresholds), max(3, *thresholds)
+
+    def move(self, x: float, y: float) -> None:
+        self.X[-1] = self.cloud.moved(self.X[-1], x, y)
+
+    def scatter(self, chart: Chart, x: np.ndarray, y: np.ndarray) -> None:
+        chart.points(x[~self.known], y[~self.known], class_color(0), 4, name="ordinary")
+        chart.points(x[self.known], y[self.known], class_color(1), 6, "triangle-up", name="outlier")
+
+    def draw(self) -> View:
+        K, n = self.K, len(self.X)
+        most = min(n - 1, max(100, *self.played[1]))
+        controls = [self.slider("K", "Neighbours K", 1, most, step=1)]
+        controls.append(self.slider("threshold", "Threshold", *self.limits, step=0.05))
+        space = Chart("Drag the large point", *self.cloud.axes, width=300)
+        x, y, *_ = *self.cloud.project(self.X).T, np.full(n, 0.6)  # one feature lies on a line
+        near = np.argsort(np.linalg.norm(self.X[:-1] - self.X[-1], axis=1), kind="stable")[:K]
+        space.segments(x[-1], y[-1], x[near], y[near], GREY, width=0.5)
+        self.scatter(space, x, y)
+        space.handle("The outlier", x[-1], y[-1], ALERT, self.move)
+        panels, words = [space], [f"With K = {K}:"]
+        for name, fuzzy in (("APD", False), ("Fuzzy-APD", True)):
+            scores = outlier_scores(self.X, K, fuzzy)
+            panels.append(chart := Chart(name, Axis.around("sample", [0, n]), SCORE, width=150))
+            self.scatter(chart, np.arange(n), heights := scores.clip(0.7, 20))
+            chart.line([chart.x.start, chart.x.end], self.threshold, width=1)
+            chart.points(n - 1, heights[-1], ALERT, 11, outline=GREY)
+            flagged = self.known[scores > self.threshold]
+            words.append(
+                f"{name} finds {flagged.sum()} of {self.known.sum()}, with {(~flagged).sum()} false"
+                f" alarms, and gives the large point {scores[-1]:.2f}."
+            )
+        if self.stride > 1:
+            words.append(f"For speed, one sample in {self.stride} is used.")
+        return View(controls, [panels], " ".join(words))
 
 
-def _two_sliders(
-    recorder: Recorder,
-    draw: Callable[[int, float], str],
-    n_neighbors: Sequence[int],
-    thresholds: Sequence[float],
-) -> Player:
-    def words(k: int, threshold: float) -> Words:
-        return Words(f"{threshold:g}", f"With {k} neighbours: {draw(k, threshold)}")
-
-    rows = {str(k): recorder.frames(partial(words, k), thresholds) for k in n_neighbors}
-    usual = int(np.argmin(np.abs(np.subtract(thresholds, 1.5))))
-    return Player.with_two_sliders(rows, ("Neighbours", "Threshold"), first=(0, usual))
+outlier_explorer = live(Outliers)

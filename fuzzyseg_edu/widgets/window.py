@@ -3,134 +3,148 @@
 from collections.abc import Mapping
 from typing import cast
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from .. import pictures
-from ..arrays import Floats
+from ..arrays import Booleans, Floats
 from ..core import Grid, equations as eq
-from ..display import html_table, vector_text
+from ..display import vector_text
 from ..methods import dflicm, flicm
 from ..methods.neighbourhoods.dflicm import dependable_terms
 from ..methods.neighbourhoods.flicm import dissent
-from ..plots import STYLE, WIDTH, bare, membership_picture
 from ..result import Result
-from .chooser import Pixel, check_pixels, pixel_chooser, ring, some_pixel
-from .frames import Recorder, Words
-from .player import Player
-from .preview import Preview
+from .live import ALERT, GREY, Chart, Figure, Preview, View, live, picture
+from .pixels import Pixel, check_pixels, some_pixel
 
-MOST_GRIDS = 3
+LONGEST_SIDE, PANEL_WIDTH = 128, 140
 
 
-def window_inspector(result: Result, pixels: Mapping[str, Pixel] | None = None) -> Player:
-    """Show each neighbour's term of the fuzzy factor, at the end of a run.
+class Window(Figure):
+    """Pick a pixel, paint its window, and read each neighbour's term of the fuzzy factor.
+
+    The centres and memberships are those at the run's end. A painted cell gets FCM's memberships
+    for its new value, which is the brush's in every channel. Play paints the nearest neighbours.
 
     Args:
         result: Of ``flicm`` or ``dflicm`` on a 2-D image.
-        pixels: Named (row, column) presets. By default the surest pixel, the most doubtful, and
-            one that its neighbours outvoted. With a kernel, sliders reach any other.
+        pixels: Named (row, column) presets. By default an outvoted one, and the most doubtful.
     """
-    method, samples, V = result.method, cast(Grid, result.samples), result.centers
-    if not isinstance(method, flicm | dflicm) or result.labels.ndim != 2:
-        raise ValueError("The window inspector shows flicm or dflicm on a 2-D image.")
-    m, weights, preview = method.m, samples.weights, Preview(result)
-    side, middle = len(weights), weights.size // 2
-    index = np.pad(samples.index, side // 2, constant_values=-1)
-    pixels = pixels or _telling_pixels(result)
-    check_pixels(pixels, result.labels.shape)
-    extremes = np.array([samples.X.min(axis=0), samples.X.max(axis=0)])
 
-    shown = range(min(len(V), MOST_GRIDS))
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH, min(WIDTH / (2 + len(shown)), 2.2) + 0.45))
-        image, zoom, *grids = figure.subplots(1, 2 + len(shown))
-        preview.prepare(image, preview.name)
-        titles = ["The window's values", *(f"Objections to\ncluster {i}" for i in shown)]
-        for ax, title in zip([zoom, *grids], titles, strict=True):
-            ax.imshow(np.ones((side, side, 3)))
-            bare(ax, title)
-        recorder = Recorder(figure)
+    title, played = "One pixel's window, and its fuzzy factor", ("n_played", range(9))
 
-    def draw(name: str, pixel: Pixel) -> Words:
-        row, column = pixel
-        ring(image, pixel)
-        rows = index[row : row + side, column : column + side].ravel()
-        if rows[middle] < 0:
-            return Words(name, f"Row {row}, column {column} is masked, so it has no memberships.")
-        X, present = samples.X[rows], rows >= 0
-        D = eq.squared_distances(X, V)
-        terms = present * weights.ravel() * dissent(result.sample_memberships[:, rows], D, m)
-
-        typed = np.vstack([X, extremes]).astype(result.data.values.dtype)
-        colours = np.where(present[:, None], pictures.to_rgb(typed)[:-2], 255)
-        _numbered(zoom, colours, np.where(present & (len(V[0]) == 1), X[:, 0], np.nan))
-        for i, ax in zip(shown, grids, strict=True):
-            voters = present & (weights.ravel() > 0)
-            shades = membership_picture(terms[i] / (terms.max() or 1), i)
-            rounded = terms[i].round() if terms.max() > 100 else terms[i]
-            _numbered(ax, shades, np.where(voters, rounded, np.nan))
-
-        own, G = D[:, [middle]], terms.sum(axis=1, keepdims=True)
-        alone, own_name = eq.memberships(own, m), "own cost d²"
-        if isinstance(method, dflicm):
-            gain, discount = dependable_terms(own, V, method.alpha, method.beta, method.q)
-            own, own_name = gain * own - discount, "own cost, with δ"
-        u = eq.memberships(own + G, m)
-        header = ["cluster", "centre", own_name, "objections G", "total", "membership", "alone"]
-        costs, shares = np.hstack([own, G, own + G]), np.hstack([u, alone])
-        body = [
-            [str(i), vector_text(V[i]), *map(_short, costs[i]), *map("{:.3f}".format, shares[i])]
-            for i in range(len(V))
+    def __init__(self, result: Result, pixels: Mapping[str, Pixel] | None = None) -> None:
+        method, grid, shape = result.method, cast(Grid, result.samples), result.labels.shape
+        if not isinstance(method, flicm | dflicm) or len(shape) != 2:
+            raise ValueError("The window inspector shows flicm or dflicm on a 2-D image.")
+        self.method, self.V, self.weights = method, result.history.centers[-1], grid.weights.ravel()
+        self.presets = check_pixels(pixels or _presets(result), shape)
+        self.preview, self.side = Preview(result.data, LONGEST_SIDE), len(grid.weights)
+        self.middle, self.extremes = self.side**2 // 2, [grid.X.min(axis=0), grid.X.max(axis=0)]
+        # Keep only the rows and columns that some window needs, counted in the padded image.
+        self.lines = [
+            np.unique(np.r_[0 : n : self.preview.stride, named][:, None] + range(self.side))
+            for n, named in zip(shape, np.transpose([*self.presets.values()]), strict=True)
         ]
-        first, final = eq.labels(alone)[0], eq.labels(u)[0]
-        verdict = "its neighbours agree" if first == final else f"it is outvoted, and joins {final}"
-        caption = f"Alone, the pixel at row {row}, column {column} would join cluster {first}; "
-        return Words(name, f"{caption}{verdict}.", html_table(header, body))
+        index = np.pad(grid.index, self.side // 2, constant_values=-1)[np.ix_(*self.lines)]
+        self.values, self.valid = grid.X[index], index >= 0
+        self.memberships = result.sample_memberships[:, index].astype(np.float32)
+        self.pixel = next(iter(self.presets.values()))
+        self.open()
+        nearest = eq.squared_distances(self.X, self.V)[:, self.middle].argmin()
+        self.brush = float(f"{self.V[nearest].mean():.3g}")
 
-    return pixel_chooser(recorder, draw, pixels, result.labels.shape)
+    def open(self) -> None:
+        """Copy the chosen pixel's window, with its cells in reading order."""
+        top, left = map(np.searchsorted, self.lines, self.pixel)
+        cells = np.indices((self.side, self.side)).reshape(2, -1) + np.array([[top], [left]])
+        self.X, self.U = self.values[*cells], self.memberships[:, *cells].astype(float)
+        self.present, self.painted = self.valid[*cells], np.zeros(self.side**2, dtype=bool)
+        self.n_played = 0
+
+    def pick(self, x: float, y: float) -> None:
+        self.pixel = self.preview.pixel(x, y)
+        self.open()
+
+    def paint(self, x: float, y: float) -> None:
+        row, column = np.rint([y, x]).clip(0, self.side - 1).astype(int)
+        if self.present[r := row * self.side + column]:
+            self.X[r], self.painted[r] = self.brush, True
+            D = eq.squared_distances(self.X[[r]], self.V)
+            self.U[:, [r]] = eq.memberships(D, self.method.m)
+
+    def advance(self) -> None:
+        super().advance()
+        r = np.argsort(-self.weights, kind="stable")[self.n_played - 1]
+        if self.n_played:
+            self.paint(r % self.side, r // self.side)
+        else:
+            self.open()
+
+    def draw(self) -> View:
+        brush = self.slider("brush", "Brush", np.min(self.extremes), np.max(self.extremes))
+        controls = [self.choice("pixel", "Pixel", self.presets, then=self.open), brush]
+        D = eq.squared_distances(self.X, self.V)
+        weights = self.weights * self.present * self.present[self.middle]
+        terms = weights * dissent(self.U, D, self.method.m)
+        rgb = pictures.to_rgb(np.vstack([self.X, *self.extremes]))[:-2]
+        window = self.grid(f"Paint with {self.brush:.5g}", rgb, self.X.mean(axis=1), self.present)
+        window.on_pick("Paint a cell", self.side // 2, self.side // 2, self.paint, 1, "paint")
+        rows, columns = np.divmod(np.flatnonzero(self.painted), self.side)
+        window.points(columns + 0.35, rows - 0.35, ALERT, outline="white")
+        image = self.preview.chart("Pick a pixel", width=PANEL_WIDTH)
+        panels = [*self.preview.offer_pixels([image], self.pixel, self.pick), window]
+        for i, term in enumerate(terms):
+            shades = pictures.membership_map(term / (largest := terms.max() or 1), i)
+            rounded = term.round(2 - int(np.log10(largest)) if largest < 100 else 0)
+            panels.append(self.grid(f"Objections to {i}", shades, rounded, weights > 0))
+        return View(controls, [panels], *self.working(D[:, [self.middle]], terms.sum(axis=1)))
+
+    def grid(self, title: str, rgb: pictures.RGB, values: Floats, shown: Booleans) -> Chart:
+        """The window's cells in colours, with their values if there is room."""
+        rgb = np.where(shown[:, None], rgb, pictures.MASKED_COLOR).astype(np.uint8)
+        chart = picture(title, rgb.reshape(self.side, self.side, 3), PANEL_WIDTH)
+        y, x = np.divmod(np.arange(len(rgb)), self.side)
+        chart.boxes(x - 0.5, y - 0.5, x + 0.5, y + 0.5, "transparent", outline=GREY)
+        if self.side <= 5:
+            ink = np.where(rgb[shown].mean(axis=1) < 120, "white", "black").tolist()
+            chart.text(x[shown], y[shown], [*map(_short, values[shown])], ink)
+        return chart
+
+    def working(self, D: Floats, G: Floats) -> tuple[str, list[list[str]]]:
+        """The caption, and a table of the chosen pixel's costs with a column for each cluster."""
+        name, method = "the pixel at row {}, column {}".format(*self.pixel), self.method
+        if not self.present[self.middle]:
+            return f"The mask leaves out {name}, so it has no memberships.", []
+        own, costs, notes = D, {"squared distance d²": D}, ""
+        if isinstance(method, dflicm):
+            gain, discount = dependable_terms(D, self.V, method.alpha, method.beta, method.q)
+            own, notes = gain * D - discount, f" Its gain is {gain[0]:.2f}."
+            costs["gain × d²" + " − discount" * bool(method.beta)] = own
+        costs |= {"fuzzy factor G": G, "cost": (cost := own + G[:, None])}
+        alone, u = eq.memberships(D, method.m)[:, 0], eq.memberships(cost, method.m)[:, 0]
+        table = [["cluster", *map(str, range(len(u)))], ["centre", *map(vector_text, self.V)]]
+        table += [[key, *map(_short, row.ravel())] for key, row in costs.items()]
+        for key, shares in (("membership alone", alone), ("with its neighbours", u)):
+            table.append([key, *(f"{share:.3f}" for share in shares)])
+        first, final = alone.argmax(), u.argmax()
+        verdict = "It stays there" if first == final else f"It is outvoted, and joins {final}"
+        if count := self.painted.sum():
+            notes += f" Painted cells ({count}, dotted) get FCM's memberships for their new value."
+        if self.preview.stride > 1:
+            notes += f" One row and column in {self.preview.stride} can be picked."
+        return f"Alone, {name} would join cluster {first}. {verdict}.{notes}", table
 
 
 def _short(value: float) -> str:
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e6 else f"{value:.3g}"
+    return f"{value:.0f}" if 100 <= abs(value) < 1e6 else f"{value:.3g}"
 
 
-def _numbered(ax: Axes, colours: np.ndarray, numbers: Floats) -> None:
-    """Fill a window's cells, and write each number that is not NaN if there is room."""
-    side = round(len(colours) ** 0.5)
-    ax.imshow(colours.reshape(side, side, 3).astype(np.uint8))
-    ax.plot(
-        side // 2 + np.array([-1, 1, 1, -1, -1]) / 2,
-        side // 2 + np.array([-1, -1, 1, 1, -1]) / 2,
-        color="#888888",
-    )
-    for at in np.flatnonzero(np.isfinite(numbers) & (side <= 5)).tolist():
-        ink = "white" if colours[at].mean() < 120 else "black"
-        text = _short(numbers[at])
-        ax.text(
-            at % side,
-            at // side,
-            text,
-            color=ink,
-            size=(27 if len(text) < 6 else 23) / side,
-            ha="center",
-            va="center",
-        )
+def _presets(result: Result) -> dict[str, Pixel]:
+    valid, largest = result.labels >= 0, result.memberships.max(axis=0)
+    nearest = eq.squared_distances(result.samples.X, result.history.centers[-1]).argmin(axis=0)
+    outvoted = result.samples.expand(nearest, fill=-1) != result.labels
+    kinds = {"Outvoted": outvoted, "Most doubtful": largest == largest[valid].min()}
+    return {name: some_pixel(kind & valid) for name, kind in kinds.items() if kind[valid].any()}
 
 
-def _telling_pixels(result: Result) -> dict[str, Pixel]:
-    """The presets, away from the border if the image has room."""
-    usable = result.labels >= 0
-    inner = np.zeros_like(usable)
-    inner[3:-3, 3:-3] = usable[3:-3, 3:-3]
-    usable = inner if inner.any() else usable
-    largest = result.memberships.max(axis=0)
-    nearest = eq.squared_distances(result.samples.X, result.centers).argmin(axis=0)
-    kinds = {
-        "Outvoted": result.samples.expand(nearest, fill=-1) != result.labels,
-        "Most doubtful": largest == largest[usable].min(),
-        "Surest": largest == largest[usable].max(),
-    }
-    return {name: some_pixel(kind & usable) for name, kind in kinds.items() if kind[usable].any()}
+window_inspector = live(Window)
