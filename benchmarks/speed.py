@@ -21,8 +21,8 @@ SUITES = {
     "fast": (fast.fast, "Part"),
     "threads": (threads.threads, "Call"),
     "startup": (calls.startup, "Command"),
-    "widgets": (widgets.widgets, "Widget"),
-    "moves": (widgets.moves, "Widget"),
+    "widgets": (widgets.widgets, "Figure"),
+    "moves": (widgets.moves, "Figures on the site"),
 }
 PACKAGES = ("numpy", "scipy", "scikit-fuzzy", "sklearn-extensions", "scikit-learn")
 

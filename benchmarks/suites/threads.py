@@ -30,12 +30,11 @@ class threaded_fcm(fz.methods.fcm):
 def threads() -> Rows:
     """Times faster on every core than on one."""
     image, large = photo("china", 512, 512, 4), photo("china", 1000, 1000, 9, "float32")
-    result, threaded = fz.segment(image, 4), threaded_fcm()
+    threaded = threaded_fcm()
 
     calls = {
         "robust": (partial(fz.segment, image, 2, "robust"),) * 2,
         "outlier_map": (partial(fz.outlier_map, image),) * 2,
-        "explore": (partial(fz.explore, result),) * 2,
     }
     for size, picture in {"uint8 512²": image, "float 1000²": large}.items():
         plain = partial(fz.segment, picture, 4)

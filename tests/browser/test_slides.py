@@ -15,7 +15,8 @@ SITE = Path(__file__).parents[2] / "book" / "_build" / "html"
 MISFITS = """() => Reveal.getSlides().flatMap((slide, at, slides) => {
     if (!at) slides.forEach(other => (other.style.display = "block"));
     const edge = slide.getBoundingClientRect();
-    const outside = [...slide.querySelectorAll(".body *:not(svg *, .fz-numbers *)")].some(element => {
+    const parts = slide.querySelectorAll(".body *:not(svg *, .fz-numbers *)");
+    const outside = [...parts].some(element => {
         const box = element.getBoundingClientRect();
         return box.width && (box.left < edge.left || box.right > edge.right
             || box.top < edge.top || box.bottom > edge.bottom);
