@@ -1,5 +1,6 @@
 """Run what a reader has typed into an exercise on the site, and report what happened."""
 
+import sys
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from traceback import walk_tb
@@ -16,6 +17,9 @@ from fuzzyseg_edu.core import equations as eq
 """
 FILE_NAME = "<your code>"
 MOST_SHOWN, MOST_PRINTED = 10_000, 1_000_000  # characters
+
+if sys.platform == "emscripten":
+    sys.setrecursionlimit(300)  # a browser's own stack can overflow before the usual 1,000 calls
 
 
 class TooMuchOutput(BaseException):
