@@ -45,8 +45,9 @@ sphinx:
     napoleon_use_ivar: true
     napoleon_attr_annotations: false
     html_static_path: [assets]
-    html_css_files: [book.css, figure.css]
-    html_js_files: [downloads.js, python.js, vendor/vega.js, figure.js, live.js]
+    html_css_files: [book.css, figure.css, vendor/codemirror/codemirror.css, workbench.css]
+    html_js_files: [downloads.js, python.js, vendor/vega.js, figure.js, live.js,
+      vendor/codemirror/codemirror.js, vendor/codemirror/python.js, workbench.js]
     html_theme_options:
       navbar_persistent: []
       use_download_button: false

@@ -21,6 +21,7 @@ PDF_NAME = "fuzzy-c-means.pdf"
 
 # The site carries its own copies of these, so that it works with no network and from a folder.
 SCRIPTS = {
+    "codemirror": ("5.65.21", ["lib/codemirror.*", "mode/python/python.js"]),
     "mathjax": ("3.2.2", ["es5/tex-svg-full.js"]),
     "pyodide": (runtime.PYODIDE, runtime.PYODIDE_FILES),
     "reveal.js": ("5.2.1", ["dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js"]),
