@@ -18,7 +18,7 @@ class Counts(Steps):
     def __init__(
         self, one: Result, counts: Sequence[int], curves: Mapping[str, Floats], maps: list[Integers]
     ) -> None:
-        super().__init__("Clusters c", [str(c) for c in counts])
+        super().__init__("Clusters c", [str(c) for c in counts], one.labels.shape)
         self.curves, self.best = curves, best_counts(range(len(counts)), curves)
         if one.labels.ndim > 1:
             photo = pictures.photo(one.data, PREVIEW_SIDE)
@@ -26,11 +26,12 @@ class Counts(Steps):
             self.photos = [{name: photo, "Labels": pictures.paint(labels)} for labels in maps]
 
     def draw(self) -> View:
-        y = Axis("", len(self.curves) - 0.5, -0.5, ticks=dict[float, str](enumerate(self.curves)))
-        chart = self.chart("Each index, on a scale of its own", y, 44 * len(self.curves))
+        names = dict[float, str](enumerate(reversed([*self.curves])))  # the first is on top
+        y = Axis("", -0.5, len(names) - 0.5, ticks=names)
+        chart = self.chart("Each index, on a scale of its own", y, 44 * len(names))
         table = [["index", "value", "good is", "its choice"]]
         for row, (name, values) in enumerate(self.curves.items()):
-            _draw_in_row(chart, row, values, self.best[name])
+            _draw_in_row(chart, len(names) - 1 - row, values, self.best[name])
             good = "high" if INDICES[name] else "low"
             table.append([name, f"{values[self.at]:.4g}", good, self.ticks[self.best[name]]])
         choosers = ", ".join(name for name, at in self.best.items() if at == self.at)
@@ -41,7 +42,7 @@ class Counts(Steps):
 def _draw_in_row(chart: Chart, row: int, values: Floats, best: int) -> None:
     """An index's curve, from its lowest to its highest value. An infinite one lies at the top."""
     finite = values[np.isfinite(values)] if np.isfinite(values).any() else [0]
-    heights = np.interp(values, [min(finite), max(finite)], [row + 0.33, row - 0.33])
+    heights = np.interp(values, [min(finite), max(finite)], [row - 0.33, row + 0.33])
     chart.segments(chart.x.start, row + 0.5, chart.x.end, row + 0.5, "#8884", 1)
     chart.line(range(len(values)), heights, GREY)
     chart.points(range(len(values)), heights, size=4)

@@ -47,9 +47,9 @@ class Scores(Figure):
         found = picture(f"Paint with label {self.brush}", pictures.paint(self.labels[self.name]))
         found.points([], [], class_color(self.brush), shape="square", name="brush")
         found.on_pick("Paint", columns // 2, rows // 2, self.paint, mode="paint")
-        y = Axis("", len(scores) - 0.5, -0.5, ticks=dict[float, str](enumerate(scores)))
+        y = Axis("", -0.5, len(scores) - 0.5, ticks=dict(enumerate(reversed([*scores]))))
         bars = Chart("Scores", Axis("score", 0, 1.25, ticks=[0, 0.5, 1]), y, width=240, height=140)
-        at, lengths = np.arange(len(scores)), np.maximum([*scores.values()], 0)
+        at, lengths = np.arange(len(scores))[::-1], np.maximum([*scores.values()], 0)
         bars.boxes(0, at - 0.3, lengths, at + 0.3)
         bars.text(lengths + 0.02, at, [f"{value:z.2f}" for value in scores.values()], align="left")
         caption = f"{self.name}: {', '.join(f'{n} {value:z.2f}' for n, value in scores.items())}."

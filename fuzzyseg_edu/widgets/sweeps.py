@@ -9,11 +9,11 @@ from .. import metrics, pictures
 from ..arrays import Integers
 from ..inputs import image_data, label_array
 from ..result import Result
+from ..selection import PREVIEW_SIDE
 from .live import GREY, INK, Axis, Chart, Figure, View, live, picture
 
-LONGEST_SIDE = 256
 # Methods are not classes, so they get no class colours.
-COLORS = (INK, GREY, "#AA4499", "#7F6FE0", "#999933")
+COLORS = (INK, "#AA4499", GREY, "#7F6FE0", "#999933")
 SHAPES: Any = ("circle", "square", "triangle-up", "diamond", "triangle-down")
 Panel = Result | np.ndarray
 
@@ -21,10 +21,11 @@ Panel = Result | np.ndarray
 class Steps(Figure):
     """Pictures for each value of a setting, which a slider or a click on a chart chooses."""
 
-    def __init__(self, name: str, ticks: list[str], first: int = 0) -> None:
+    def __init__(self, name: str, ticks: list[str], shape: tuple[int, ...], first: int = 0) -> None:
         self.title, self.name, self.ticks = f"{name}: the results of each value", name, ticks
         self.at, self.played = first, ("at", [*range(first, len(ticks)), *range(first)])
         self.photos: list[dict[str, pictures.RGB]] = [{} for _ in ticks]
+        self.is_thinned = len(shape) > 1 and max(shape[-2:]) > PREVIEW_SIDE
 
     def pick(self, x: float, _: float) -> None:
         self.at = int(np.clip(round(x), 0, len(self.ticks) - 1))
@@ -40,6 +41,7 @@ class Steps(Figure):
         photos, places = self.photos[self.at], {tick: at for at, tick in enumerate(self.ticks)}
         width = 140 if len(photos) == 4 else 100  # on a phone, none is left alone in its line
         rows = [[picture(title, rgb, width) for title, rgb in photos.items()], charts]
+        caption += " The pictures are thinned for display." * self.is_thinned
         return View([self.choice("at", self.name, places, ordered=True)], rows, caption, table)
 
 
@@ -67,8 +69,7 @@ class Sweep(Steps):
             raise ValueError("Every step needs the same titles, of which one to five are results.")
         if first not in range(len(steps)):
             raise ValueError(f"first must be the position of one of the {len(steps)} steps.")
-        super().__init__(name, [*steps], first)
-        self.note = " The pictures are thinned." * (max(truth.shape) > LONGEST_SIDE)
+        super().__init__(name, [*steps], truth.shape, first)
         counted = np.all([labels >= 0 for runs in results.values() for labels in runs], axis=0)
         measures = {"Accuracy": metrics.accuracy}
         if counted.shape == truth.shape and np.mean(metrics.thin_pixels(truth) & counted) > 0.005:
@@ -88,14 +89,14 @@ class Sweep(Steps):
                 chart.points(range(len(values)), values, color, 8, shape, name=title)
             scores = (f"{values[self.at]:.1f}% for {title}" for title, values in curves.items())
             caption += f" {measure}: {'; '.join(scores)}."
-        return self.view(charts, caption + self.note)
+        return self.view(charts, caption)
 
 
 def _thinned(truth: Integers, panel: Panel) -> pictures.RGB:
     if not isinstance(panel, Result):
-        return pictures.photo(image_data(panel), LONGEST_SIDE)
+        return pictures.photo(image_data(panel), PREVIEW_SIDE)
     labels = metrics.match_clusters(truth, panel.labels)
-    return pictures.paint(labels[pictures.view(labels.shape, LONGEST_SIDE)])
+    return pictures.paint(labels[pictures.view(labels.shape, PREVIEW_SIDE)])
 
 
 sweep_explorer = live(Sweep)
