@@ -12,6 +12,7 @@ import fuzzyseg_edu as fz
 from fuzzyseg_edu import methods
 from fuzzyseg_edu.methods.superpixels.feature_reduction import feature_weights, weighted_distances
 from fuzzyseg_edu.methods.superpixels.isa_amfr import separation
+from fuzzyseg_edu.option_text import method_from_text
 
 IRIS, SPECIES = load_iris(return_X_y=True)
 BOTH = ["feature_reduction", "isa_amfr"]
@@ -179,16 +180,66 @@ def test_selecting_first_is_plain_fcm_on_the_kept_features(colour):
     assert_allclose(np.sort(result.sample_memberships, 0), np.sort(plain.memberships, 0), atol=1e-9)
 
 
-def test_the_player_greys_what_went():
-    frame = load_iris(as_frame=True).data.rename(columns={"sepal width (cm)": "<b>$\\x$</b>"})
-    player = fz.explore(fz.cluster(frame, 3, "isa_amfr"))
-    assert "Dropped now: &lt;b&gt;" in player.frames[1].html()
-    assert "2 of 4" in player.frames[-1].words.caption
+@pytest.mark.parametrize(("scaling", "lowest"), [("0-1", 0), ("1-2", 1)])
+@pytest.mark.parametrize("name", BOTH)
+def test_a_scaled_table_equals_the_literal_loops(name, scaling, lowest):
+    X = IRIS[::2] - 3  # some of its means are negative
+    scaled = np.zeros(X.shape)
+    for k, j in np.ndindex(X.shape):
+        scaled[k, j] = lowest + (X[k, j] - min(X[:, j])) / (max(X[:, j]) - min(X[:, j]))
+    init, start = (each.reshape(3, 25, 4).mean(axis=1) for each in (X, scaled))
+    V, U, F, J = oracles.weighted_fcm(scaled, start, 2, 5, per_cluster=name == "isa_amfr")
+    result = fz.cluster(X, 3, fz.METHODS[name](scaling=scaling), init=init, max_iter=5, tol=0)
+    assert_allclose(result.centers, X.min(axis=0) + np.ptp(X, axis=0) * (V - lowest), atol=1e-9)
+    assert_allclose(result.memberships, U, atol=1e-9)
+    assert_allclose(np.broadcast_to(result.details.weights, F.shape), F, atol=1e-9)
+    assert result.objective == pytest.approx(J, rel=1e-9)
 
 
-def test_the_explorer_opens_on_isa_amfrs_own_run(colour):
-    groups = {"All": fz.features.GROUPS, "Colour": ["colour"]}
-    explorer = fz.widgets.pruning_explorer(colour, 3, groups, noise=(0, 2), seeds=60)
-    alone = fz.explore(fz.segment(colour, 3, methods.isa_amfr(seeds=60)))
-    assert_array_equal(explorer.frames[-1].words, alone.frames[-1].words)
-    assert "5 of 5" in explorer.frames[0].words.caption
+def test_an_image_scaled_from_0_to_1_equals_the_literal_loops(colour):
+    table = fz.features.feature_table(colour, 40)
+    X = np.zeros(table.values.shape)
+    for k, j in np.ndindex(X.shape):
+        column, length = table.values[:, j], 0.5 if table.names[j] in ("row", "column") else 1
+        X[k, j] = length * (column[k] - min(column)) / (max(column) - min(column))
+    result = fz.segment(colour, 2, methods.isa_amfr(seeds=40, scaling="0-1"), max_iter=4, tol=0)
+    _, U, F, _ = oracles.weighted_fcm(X, result.history.centers[0], 2, 4, per_cluster=True)
+    assert (F == 0).any()
+    assert_allclose(result.sample_memberships, U, atol=1e-9)
+    assert_allclose(result.details.weights, F, atol=1e-9)
+
+
+@pytest.mark.parametrize("name", BOTH)
+def test_an_images_default_scaling_is_1_to_2(colour, name):
+    default, given = (fz.segment(colour, 3, fz.METHODS[name](scaling=s)) for s in (None, "1-2"))
+    assert_array_equal(default.memberships, given.memberships)
+
+
+@pytest.mark.parametrize("scaling", ["0-1", "1-2"])
+@pytest.mark.parametrize("name", BOTH)
+def test_scaling_leaves_constant_features_out(colour, name, scaling):
+    method, rounded = fz.METHODS[name](scaling=scaling), -1e6 + 1e-9 * IRIS[:, 0]
+    result = fz.cluster(np.column_stack([np.zeros(150), IRIS, rounded]), 3, method)
+    assert result.history.notes[0].dropped.tolist() == [0, 5]
+    assert_allclose(result.centers[:, [0, 5]], [[0, -1e6]] * 3, atol=1e-9)
+    assert_allclose(result.memberships, fz.cluster(IRIS, 3, method).memberships, atol=1e-4)
+    for image, c in ((colour * [1, 0, 1], 2), (np.zeros((20, 20)), 1)):
+        result = fz.segment(image, c, method)
+        assert np.isfinite([result.objective, *result.memberships.flat, *result.centers.flat]).all()
+
+
+def test_a_scaled_table_can_be_applied():
+    result = fz.cluster(IRIS, 3, methods.feature_reduction(scaling="0-1"))
+    assert_array_equal(result.apply(IRIS[40:90]).labels, result.labels[40:90])
+
+
+def test_the_scaling_can_be_given_as_text():
+    assert method_from_text("isa_amfr", {"scaling": "0-1"}) == methods.isa_amfr(scaling="0-1")
+    with pytest.raises(ValueError, match="scaling must be one of 1-2, 0-1"):
+        methods.isa_amfr(scaling="z")
+
+
+def test_the_threshold_factor_multiplies_the_threshold():
+    result = fz.cluster(IRIS, 3, methods.isa_amfr(threshold_factor=0.01))
+    assert result.history.notes[1].threshold == pytest.approx(0.01 / np.sqrt(150 * 4))
+    assert len(result.details.kept_features) == 4

@@ -32,14 +32,19 @@ class FeatureTable:
 
     @property
     def scaled(self) -> Floats:
-        """What ISA_AMFR clusters: each column stretched from 1 to 2, and position to 1.5 only.
+        """What ISA_AMFR clusters by default: the stretched columns, moved to start at 1."""
+        return 1 + self.stretched
+
+    @property
+    def stretched(self) -> Floats:
+        """Each column stretched from 0 to 1, and position to 0.5 only.
 
         Grey is stretched by √3, so that it counts as much as three equal channels.
         """
         span = np.ptp(self.values, axis=0)
         unit = (self.values - self.values.min(axis=0)) / np.where(span > ROUNDING, span, np.inf)
         lengths = {"row": 0.5, "column": 0.5, "grey": np.sqrt(3)}
-        return 1 + unit * [lengths.get(name, 1) for name in self.names]
+        return unit * [lengths.get(name, 1) for name in self.names]
 
     def in_group(self, *groups: str) -> Booleans:
         """Which features belong to any of these groups."""

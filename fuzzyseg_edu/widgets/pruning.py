@@ -1,199 +1,215 @@
-"""The pruning player: which features count in each cluster, and when does one go?"""
+"""The pruning figure: which features go, when, and what decides it?"""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import product
-from typing import Any
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from scipy.optimize import linear_sum_assignment
 
-from .. import pictures
-from ..api import cluster
+from .. import pictures, projection
+from ..api import cluster, segment
 from ..arrays import Floats, Integers
-from ..core import equations as eq
-from ..features import GROUPS, FeatureTable, feature_table
-from ..features.maps import feature_groups
-from ..inputs import Image, image_data, some_numbers, whole_number
-from ..methods import isa_amfr
-from ..methods.superpixels.feature_reduction import FeatureDetails, weighted_distances
-from ..plots import HIGHLIGHT, INK, STYLE, WIDTH, Cloud, color, show_image
+from ..features.maps import feature_groups, group_of
+from ..inputs import Image, some_numbers, whole_number
+from ..methods import feature_reduction, isa_amfr
+from ..methods.superpixels.feature_reduction import column_scale, weighted_distances
 from ..result import Result
-from .frames import Recorder, Words
-from .player import Player
-from .preview import LONGEST_SIDE
+from .live import ALERT, GREY, INK, Axis, Chart, Control, Figure, Preview, View, hex_colors, live
 
-GONE = "#999999"
-EARLY = 8  # later iterations are shown only if they drop a feature, or end the run
-MOST_PANELS, MOST_BARS, MOST_DROPS = 6, 40, 12
-USUAL_GROUPS = {"All": GROUPS} | {
-    f"No {without}": tuple(group for group in GROUPS if group != without) for without in GROUPS
-}
+NOISE_COUNTS = (0, 1, 4, 8)
+MOST_ROWS, MOST_POINTS, MOST_LISTED, MOST_SWITCHES = 5000, 500, 30, 6
 
 
-def pruning_player(result: Result) -> Player:
-    """Replay ``feature_reduction`` or ``isa_amfr``: weights against the threshold, and labels."""
-    if not isinstance(result.details, FeatureDetails):
-        raise ValueError(f"{result.method.name} does not weigh its features: use explore.")
-    if result.labels.ndim == 1:
-        return _Board(result, result.details.names).player()
-    index = result.samples.index[pictures.view(result.labels.shape, LONGEST_SIDE)]
-    scene = pictures.photo(result.data, LONGEST_SIDE), index
-    return _Board(result, result.details.names, scene).player()
+class Run:
+    """What is drawn of a result, for the rows X. Its clusters are numbered ``like`` another's."""
+
+    def __init__(self, result: Result, X: Floats, like: "Run | None" = None) -> None:
+        notes, c = result.history.notes, result.n_clusters
+        self.X, self.V, self.last = X, result.history.centers, result.n_iter
+        self.ending = "has converged" if result.converged else "ends without converging"
+        self.thresholds = [note.threshold for note in notes]
+        self.dropped_at = np.sum([note.kept for note in notes], axis=0)  # last + 1 for never
+        rows = result.order if len(notes[0].weights) > 1 else [0]
+        self.offered = np.array([note.offered[rows] for note in notes])
+        self.H = result.details.eta * np.array([note.weights[rows] for note in notes])
+        self.classes, overlap = np.arange(c), np.zeros((c, c))
+        np.add.at(overlap, (self.labels(-1), (like or self).labels(-1)), 1)
+        for _ in range(c):  # the largest overlaps are matched first
+            own, other = divmod(overlap.argmax(), c)
+            self.classes[own], overlap[own], overlap[:, other] = other, -1, -1
+
+    def labels(self, t: int) -> Integers:
+        return self.classes[weighted_distances(self.X, self.V[t], self.H[t]).argmin(axis=0)]
 
 
+class Pruning(Figure):
+    """Follow a run of ``feature_reduction`` or ``isa_amfr``, and rerun it with other settings."""
+
+    title = "Feature weights and the threshold"
+
+    def __init__(self, result: Result) -> None:
+        if not isinstance(result.method, feature_reduction):
+            raise ValueError(f"{result.method.name} does not weigh its features: use explore.")
+        whole, data, self.method = result.samples, result.data, result.method
+        longest, every = 200 if whole.is_pooled else 100, -(-len(whole.index) // MOST_ROWS)
+        self.preview = Preview(data, longest) if result.labels.ndim > 1 else None
+        at = self.preview.at if self.preview else slice(None, None, every)
+        self.index, X, self.w = whole.index[at], whole.X, whole.w
+        self.is_thinned = not whole.is_pooled and self.index.size < whole.index.size
+        if not whole.is_pooled and (valid := self.index >= 0).any():  # each pixel has its own noise
+            w = np.ones(valid.sum()) if data.weights is None else data.weights[at][valid]
+            X, self.w = X[self.index[valid]], w * whole.w.sum() / w.sum()
+            self.index = np.where(valid, valid.cumsum().reshape(valid.shape) - 1, -1)
+        self.own, self.names = Run(result, X), result.details.names
+        self.lowest = self.method.lowest if self.preview or self.method.scaling else None
+        self.unit = column_scale(X).to_unit(X) if self.lowest is None else X - self.lowest
+        self.scalings = {"as given": None} if self.lowest is None else dict[str, int | None]()
+        groups = [group_of(name) if whole.is_pooled else name for name in self.names]
+        self.groups = {g: {j for j, own in enumerate(groups) if own == g} for g in groups}
+        self.presets, self.noise_counts = dict[str, set[int]](), list(NOISE_COUNTS)
+        self.on, self.left_out, self.noise, self.pointed = set(range(len(groups))), -1, 0, 0
+        self.factor = self.method.threshold_factor * self.method.prune
+        self.listed = sorted(np.argsort(-self.own.H[-1].max(axis=0))[:MOST_LISTED].tolist())
+        self.own_settings = self.settings()
+        self.rerun(to_end=False)
+
+    def settings(self) -> tuple[float, int | None, int, set[int]]:
+        return self.factor, self.lowest, self.noise, self.on - {self.left_out}
+
+    def rerun(self, to_end: bool = True) -> None:
+        """Cluster the table that the controls describe."""
+        _, lowest, count, on = settings = self.settings()
+        if not on and not count:
+            raise ValueError("No feature is left to cluster: switch one on.")
+        run = self.own
+        if settings != self.own_settings:
+            X = run.X if lowest is None else self.unit + lowest
+            X = X * [j in on for j in range(len(self.names))]  # a constant column is left out
+            noise = np.random.default_rng(0).normal(size=(count, len(X))).T
+            X = np.hstack([X, column_scale(noise).to_unit(noise) + (lowest != 0)])
+            method = replace(self.method, prune=True, threshold_factor=self.factor, scaling=None)
+            start = run.V[0] if settings[1:] == self.own_settings[1:] else None
+            result = cluster(X, len(run.classes), method, sample_weight=self.w, init=start)
+            run = Run(result, X, like=self.own)
+        self.run, self.run_settings, self.t = run, settings, run.last * to_end
+        times = {*range(8), *np.unique(run.dropped_at)[:12].tolist(), run.last}
+        self.played = "t", sorted(t for t in times if t <= run.last)
+
+    def switch_group(self, columns: set[int], is_on: bool) -> None:
+        self.on = self.on | columns if is_on else self.on - columns
+
+    def controls(self) -> list[Control]:
+        controls = [
+            self.slider("t", "Iteration", 0, self.run.last, step=1),
+            self.slider("factor", "Threshold factor", 0, max(8, self.factor), step=0.1),
+            self.choice("lowest", "Scaling", self.scalings | {"1 to 2": 1, "0 to 1": 0}),
+            self.choice("noise", "Noise features", {str(n): n for n in self.noise_counts}),
+        ]
+        if self.presets:
+            controls.append(self.choice("on", "Features", self.presets))
+        elif 1 < len(self.groups) <= MOST_SWITCHES:
+            for group, columns in self.groups.items():
+                action, is_on = partial(self.switch_group, columns), columns <= self.on
+                controls.append(Control("switch", f"Use {group}", action, {"value": is_on}))
+        if len(self.names) > min(len(self.groups), MOST_SWITCHES):
+            singles = {"none": -1} | {self.names[j]: j for j in self.listed}
+            controls.append(self.choice("left_out", "Leave out", singles))
+        return controls if self.method.learns else controls[:1]
+
+    def printed(self) -> View:
+        return self.view(self.run.last)
+
+    def draw(self) -> View:
+        if self.settings() != self.run_settings:
+            self.rerun()
+        return self.view(self.t)
+
+    def view(self, t: int) -> View:
+        names = [*self.names, *(f"noise {j + 1}" for j in range(self.noise))]
+        listed = [*self.listed, *range(len(self.names), len(names))]
+        j = listed[min(self.pointed, len(listed) - 1)]
+        rows = [self.maps(t, j, f"Map of {names[j]}"), [self.weight_chart(t, j, listed, names)]]
+        return View(self.controls(), rows, self.caption(t, j, names))
+
+    def maps(self, t: int, j: int, name: str) -> list[Chart]:
+        """The labels beside feature j, from black to white: as pictures, or as clouds of rows."""
+        x = (self.own if j < len(self.names) else self.run).X[:, [j]]
+        colors = {"Labels": pictures.paint(self.run.labels(t)), name: pictures.to_rgb(x)}
+        if preview := self.preview:
+            is_masked = self.index[..., None] < 0
+            maps = {k: np.where(is_masked, 255, rgb[self.index]) for k, rgb in colors.items()}
+            return [preview.chart(), *map(preview.chart, maps, maps.values())]
+        some = slice(None, None, -(-len(x) // MOST_POINTS))
+        origin, basis, titles = projection.plane(X := self.own.X[some])
+        places = [*((X - origin) @ basis).T, np.arange(len(X))][:2]  # one feature is drawn by row
+        across, up = map(Axis.around, titles if len(basis) > 2 else (*self.names, "order"), places)
+        charts = [Chart(title, across, up, width=160, height=150) for title in colors]
+        for chart, rgb in zip(charts, colors.values(), strict=True):
+            chart.points(places[0], places[1], hex_colors(rgb[some]), size=6, outline="#8886")
+        return charts
+
+    def point(self, _: float, y: float) -> None:
+        self.pointed = max(0, round(-y))
+
+    def weight_chart(self, t: int, j: int, listed: list[int], names: list[str]) -> Chart:
+        """A line for each feature. One that has gone keeps its last weights, in grey."""
+        run, y, dropped_at = self.run, -np.arange(len(listed)), self.run.dropped_at[listed]
+        low, pointed = 0.1 / np.sqrt(self.w.sum() * len(self.names)), y[listed.index(j)]
+        ticks = {float(y[row]): names[listed[row]][:20] for row in reversed(range(len(y)))}
+        axes = Axis("weight", low, 1.1, log=True), Axis("", y[-1] - 0.5, 0.5, ticks=ticks)
+        chart = Chart("Point at a feature to see its map", *axes, height=max(100, 19 * len(y)))
+        chart.boxes(low, pointed - 0.5, 1.1, pointed + 0.5, "#8883")
+        chart.line(run.thresholds[t] or np.nan, [1, y[-1] - 1], ALERT, 2, True, "threshold")
+        F = run.offered[np.minimum(t, dropped_at), :, listed].T.clip(min=low / 2)
+        chart.text(low, y[(F < low).any(axis=0) & (dropped_at > 0)], "←", align="left")
+        chart.segments(low, y, F.max(axis=0), y, "#8886", width=1)
+        colors = hex_colors(pictures.paint(run.classes)) if len(F) > 1 else [INK]
+        for i, f in enumerate(F):
+            shades = [colors[i] if when >= t else GREY for when in dropped_at]
+            chart.points(f, y + 0.6 * ((i + 0.5) / len(F) - 0.5), shades, size=8)
+        words = [f"dropped at {when}" if when else "left out" for when in dropped_at]
+        chart.text(1, np.where(dropped_at <= t, y, np.nan), words, align="right")
+        chart.on_pick("Choose a feature", 0.1, pointed, self.point, step=1, mode="hover")
+        return chart
+
+    def caption(self, t: int, j: int, names: list[str]) -> str:
+        text = f"Iteration {t}." if t else "The start."
+        if t and (now := [names[k] for k in np.flatnonzero(self.run.dropped_at == t)]):
+            text += f" Dropped now: {', '.join(now[:8])}{' and others' * (len(now) > 8)}."
+        text += f" Features left: {np.sum(self.run.dropped_at > t)} of {len(names)}."
+        text += f" The run {self.run.ending}." * (t == self.run.last)
+        last = min(t, self.run.dropped_at[j])
+        f, threshold = self.run.offered[last, :, j].min(), self.run.thresholds[last]
+        text += f" The smallest weight of {names[j]} {'is' if last == t else 'was'} {f:.3g},"
+        text += f" against a threshold of {threshold:.3g}."
+        text += f" The {MOST_LISTED} heaviest are listed." * (len(self.names) > MOST_LISTED)
+        return text + f" For speed, reruns use a sample of {len(self.w):,}." * self.is_thinned
+
+
+pruning_player = live(Pruning)
+
+
+@live
 def pruning_explorer(
     image: ArrayLike | Image,
     n_clusters: int,
-    groups: Mapping[str, Sequence[str]] = USUAL_GROUPS,
-    noise: Sequence[int] = (0, 4),
+    groups: Mapping[str, Sequence[str]] | None = None,
+    noise: Sequence[int] = NOISE_COUNTS,
     seeds: int = 400,
-) -> Player:
-    """ISA_AMFR's pruning on one image, with buttons that switch groups and add useless features.
+) -> Pruning:
+    """ISA_AMFR on an image: switch features, add noise, and change the threshold and the scaling.
 
-    Args:
-        image: A 2-D image.
-        n_clusters: The number of clusters.
-        groups: For each button, the groups of features that it leaves on.
-        noise: For each button, how many columns of Gaussian noise to add.
-        seeds: About how many superpixels to make.
+    ``groups`` names buttons and the groups that each leaves on, in place of the check boxes.
+    ``noise`` lists the numbers of noise columns to offer. ``seeds`` is that of ``isa_amfr``.
     """
-    if not isinstance(groups, Mapping) or not groups:
+    if groups is not None and not (isinstance(groups, Mapping) and groups):
         raise ValueError('groups must name each button, as {"Colour only": ["colour"]}.')
-    chosen = {label: feature_groups(each) for label, each in groups.items()}
+    chosen = {label: feature_groups(each) for label, each in (groups or {}).items()}
     counts = [whole_number(count, "noise", 0) for count in some_numbers(noise, "noise")]
-    table, data = feature_table(image, seeds), image_data(image)
-    at = pictures.view(data.shape, LONGEST_SIDE)
-    colours = table.values[:, table.in_group("colour")]
-
-    players: dict[tuple[str, str], Player] = {}
-    opening = None
-    for (label, on), count in product(chosen.items(), counts):
-        own = _with_noise(table, on, count)
-        result = cluster(own.scaled, n_clusters, isa_amfr())
-        U, shown = result.memberships, table.superpixels[at]
-        index = np.where(shown < 0, -1, result.samples.index[shown])
-        # Clusters are numbered from dark to bright at first, and then matched with those.
-        if opening is None:
-            opening = U[np.argsort(U**2 @ colours.mean(axis=1) / (U**2).sum(axis=1))]
-        _, ranked = linear_sum_assignment(opening @ U.T, maximize=True)
-        board = _Board(result, own.names, (pictures.photo(data, LONGEST_SIDE), index), ranked)
-        players[label, str(count)] = board.player(early=0 if players else EARLY)
-    return Player.with_choices(players, ("Features", "Noise features"))
-
-
-def _with_noise(table: FeatureTable, groups: tuple[str, ...], count: int) -> FeatureTable:
-    on = np.flatnonzero(table.in_group(*groups))
-    noise = np.random.default_rng(0).normal(size=(len(table.values), count))
-    names = (*(table.names[j] for j in on), *(f"noise {j + 1}" for j in range(count)))
-    return FeatureTable(np.hstack([table.values[:, on], noise]), names, table.superpixels)
-
-
-class _Board:
-    """A panel of bars for each row of weights, beside the labels."""
-
-    def __init__(
-        self,
-        result: Result,
-        names: Sequence[str],
-        scene: tuple[pictures.RGB, Integers] | None = None,
-        ranked: Integers | None = None,
-    ) -> None:
-        self.result, self.scene, self.notes = result, scene, result.history.notes
-        self.ranked = np.arange(result.n_clusters) if ranked is None else ranked
-        self.shared = len(self.notes[0].weights) == 1
-        self.went = {j: t for t, note in enumerate(self.notes) for j in note.dropped}
-        self.all_names = names
-        heaviest = np.argsort(-self.notes[-1].weights.max(axis=0), kind="stable")
-        self.columns = np.sort(heaviest[:MOST_BARS])
-        self.names = [name if len(name := names[j]) < 25 else f"{name[:23]}…" for j in self.columns]
-
-    def player(self, early: int = EARLY) -> Player:
-        last = self.result.n_iter
-        drops = sorted(set(self.went.values()))[:MOST_DROPS]
-        shown = sorted({*range(min(early, last) + 1), *drops, last})
-        with mpl.rc_context(STYLE):
-            figure = self._lay_out(max(self.notes[t].offered.max() for t in shown))
-            recorder = Recorder(figure, quality=45)
-        frames = recorder.frames(self._draw, shown)
-        return Player.with_slider(frames, "Iteration")
-
-    def _lay_out(self, tallest: float) -> Figure:
-        figure = Figure(figsize=(WIDTH, max(3.3, 0.8 + 0.17 * len(self.names))))
-        grid = figure.add_gridspec(1, 2, width_ratios=(1, 2.7 if self.scene else 1.3))
-        left, right = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
-        if self.scene is None:
-            self.cloud = Cloud(left.subplots(), self.result, self.result.centers)
-            if len(self.names) <= 2:
-                self.cloud.ax.set(xlabel="first feature", ylabel="second feature")
-            if self.cloud.is_histogram:
-                self.cloud.ax.set_ylabel("relative count")
-        else:
-            image, self.labels = left.subplots(2, 1)
-            show_image(image, self.scene[0], "Image")
-            show_image(self.labels, self.scene[0], "Labels")
-        count = min(len(self.notes[0].weights), MOST_PANELS)
-        self.panels = right.subplots(1, count, sharey=True, squeeze=False)[0]
-        for i, ax in enumerate(self.panels):
-            ax.set(title="All clusters" if self.shared else f"Cluster {i}", xlabel="weight")
-            ax.set(xlim=(0, 1.08 * tallest), ylim=(len(self.names) - 0.4, -0.6))
-            ax.locator_params(axis="x", nbins=6 // count + 1)
-            ax.tick_params(axis="y", length=0)
-        # The names are drawn in each frame, in their own colour; these keep room for them.
-        self.panels[0].set_yticks(range(len(self.names)), self.names, alpha=0, parse_math=False)
-        return figure
-
-    def _draw(self, t: int) -> Words:
-        note, result = self.notes[t], self.result
-        rows = [0] if self.shared else result.order[self.ranked]
-        went = np.array([self.went.get(j, np.inf) for j in self.columns])
-        for i, (ax, row) in enumerate(zip(self.panels, rows, strict=False)):
-            own = "#555555" if self.shared else color(i)
-            shades: Any = [own if when > t else "#bbbbbb" for when in went]
-            ax.hlines(range(len(went)), 0, note.offered[row, self.columns], shades, linewidth=8)
-            if note.threshold:
-                ax.axvline(note.threshold, color=HIGHLIGHT, linewidth=1.3, linestyle=(0, (4, 1.5)))
-        first = self.panels[0]
-        write = partial(first.text, transform=first.get_yaxis_transform(), va="center", size=9)
-        for y, (name, when) in enumerate(zip(self.names, went, strict=True)):
-            write(-0.02, y, name, ha="right", color=INK if when > t else GONE, parse_math=False)
-            if when <= t:
-                words = f"went at {when:.0f}" if when else "left out"
-                write(0.99, y, words, ha="right", color=HIGHLIGHT if when == t else "#666666")
-        if self.scene is None:
-            if self.cloud.is_histogram:
-                self.cloud.mark_centers(result.history.centers[t])
-            else:
-                self.cloud.shade(self._memberships(t, self.cloud.points))
-        else:
-            present, index = np.unique(self.scene[1], return_inverse=True)
-            labels = eq.labels(self._memberships(t, result.samples.X[present]))
-            painted = pictures.paint(np.where(present < 0, -1, labels)[index])
-            show_image(self.labels, painted, "Labels")
-        return Words(str(t), self._caption(t))
-
-    def _memberships(self, t: int, X: Floats) -> Floats:
-        result, F = self.result, self.notes[t].weights
-        H = result.details.eta * (F if self.shared else F[result.order])
-        D = weighted_distances(X, result.history.centers[t], H)
-        return eq.memberships(D, result.method.m)[self.ranked]
-
-    def _caption(self, t: int) -> str:
-        note = self.notes[t]
-        text = "The start." if t == 0 else f"Iteration {t}."
-        if len(note.dropped):
-            names = [self.all_names[j] for j in note.dropped[:8]]
-            text += f" {'Dropped now' if t else 'Left out'}: {', '.join(names)}"
-            text += " and others." if len(note.dropped) > 8 else "."
-        text += f" Features left: {note.kept.sum()} of {len(note.kept)}."
-        if note.threshold:
-            text += f" The dashed line is the threshold, {note.threshold:.3g}."
-        if len(note.kept) > MOST_BARS or len(note.weights) > MOST_PANELS:
-            text += f" At most {MOST_BARS} features and {MOST_PANELS} clusters are shown."
-        if t == self.result.n_iter:
-            ending = "has converged" if self.result.converged else "ends without converging"
-            text += f" The run {ending}."
-        return text
+    figure = Pruning(segment(image, n_clusters, isa_amfr(seeds=seeds)))
+    figure.presets = {k: {j for g in v for j in figure.groups[g]} for k, v in chosen.items()}
+    figure.on = next(iter(figure.presets.values()), figure.on)
+    figure.noise_counts, figure.noise = counts, counts[0]
+    figure.rerun(to_end=False)
+    return figure

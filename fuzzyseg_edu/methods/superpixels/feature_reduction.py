@@ -6,8 +6,9 @@ H    (c, p)  the influences η_j f_ij
 Q    (c, p)  each cluster's scatter along each feature
 """
 
-from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from functools import partial
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -15,8 +16,18 @@ from ...arrays import Booleans, Floats, Integers, Rng
 from ...core import Method, Samples, State, States, Stop, blocks, equations as eq, settled
 from ...core.samples import distinct_samples
 from ...features.maps import channel_names
-from ...inputs import AUTO, Data, Flag, Footprint, Fuzzifier, Scale
+from ...inputs import AUTO, Data, Flag, Footprint, Fuzzifier, NonNegative, Scale, one_of
 from ..foundations.fcm import fcm
+
+SCALINGS = {"1-2": 1, "0-1": 0}  # the lowest value of each
+CONSTANT = 1e-13  # a column that varies by less than this share of its size is constant
+
+
+def column_scale(X: Floats) -> Scale:
+    """What takes each column's range to that from 0 to 1, and a constant column to 1/2."""
+    span, size = np.ptp(X, axis=0), abs(X).max(axis=0)
+    margin = np.where(span > CONSTANT * size, 0, size + (size == 0))
+    return Scale(X.min(axis=0) - margin, span + 2 * margin)
 
 
 def mean_to_variance(X: Floats, w: Floats) -> Floats:
@@ -71,7 +82,7 @@ class Weighing:
 
     Attributes:
         offered: The weights that were compared with the threshold.
-        threshold: 1/√(n p), for the p features that were left; 0 if nothing may be dropped.
+        threshold: By default 1/√(n p), for the p features that were left; 0 if none may go.
         dropped: The columns that went in this iteration. At the start, those left out.
         kept: (p,), True for the features that remain.
         weights: Their weights, which again sum to one in each row.
@@ -118,28 +129,39 @@ class FeatureDetails:
 class feature_reduction(Method):
     """Yang and Nataliani's feature-reduction FCM, with one weight for each feature.
 
-    A table is taken as it is, so **the result depends on its units**, and every column that varies
-    needs a positive mean. An image's values are first mapped to the range from 1 to 2.
+    **The result depends on the features' units**, and every one that varies needs a positive mean.
 
     Args:
         m: The fuzzifier.
-        prune: Whether to drop features whose weight falls to 1/√(n p).
+        prune: Whether to drop features whose weight falls to the threshold.
+        threshold_factor: The threshold, as a multiple of 1/√(n p).
+        scaling: The range, ``"1-2"`` or ``"0-1"``, to which an image's values or each of a table's
+            columns are mapped. By default an image gets 1 to 2, and a table is taken as it is.
     """
 
     m: Fuzzifier = AUTO
-    prune: Flag = field(default=True, kw_only=True)
+    _: KW_ONLY
+    prune: Flag = True
+    threshold_factor: NonNegative = 1.0
+    scaling: Annotated[str | None, partial(one_of, choices=tuple(SCALINGS))] = None
 
     learns = shares_weights = transfers = True
     descends = False
     footprint = Footprint(sample=31, sample_value=24, sample_membership=31)
 
+    @property
+    def lowest(self) -> int:
+        """The lowest value of a scaled feature."""
+        return SCALINGS[self.scaling or "1-2"]
+
     def samples(self, data: Data, c: int) -> Features:
-        plain, p = distinct_samples(data), data.values.shape[-1]
-        if len(data.shape) == 1:
-            return with_features(plain, data.names or tuple(f"feature {j}" for j in range(p)))
-        scale = Scale.of(data)
-        scaled = replace(plain, X=1 + scale.to_unit(plain.X), inputs=plain.X, scale=scale)
-        return with_features(scaled, channel_names(p))
+        plain, p, is_table = distinct_samples(data), data.values.shape[-1], len(data.shape) == 1
+        columns = data.names or tuple(f"feature {j}" for j in range(p))
+        if is_table and not self.scaling:
+            return with_features(plain, columns)
+        scale = column_scale(plain.X[plain.w > 0]) if is_table else Scale.of(data)
+        scaled = replace(plain, X=self.lowest + scale.to_unit(plain.X), inputs=plain.X, scale=scale)
+        return with_features(scaled, columns if is_table else channel_names(p))
 
     def start(self, samples: Features, c: int, rng: Rng) -> Floats:
         """FCM's start, measured as the first iteration will measure."""
@@ -176,8 +198,9 @@ class feature_reduction(Method):
         return np.sum([scatters(A[:, k], X[k], V) for k in blocks(X, V.size)], axis=0)
 
     def threshold(self, samples: Features, kept: Booleans) -> float:
-        """1/√(n p), or 0 if nothing may be dropped."""
-        return float((self.prune and self.learns) / np.sqrt(samples.w.sum() * kept.sum()))
+        """1/√(n p) times the factor, or 0 if nothing may be dropped."""
+        factor = self.threshold_factor if self.prune and self.learns else 0
+        return float(factor / np.sqrt(samples.w.sum() * kept.sum()))
 
     def assign(self, samples: Features, V: Floats, weighing: Weighing) -> tuple[Floats, float]:
         """The memberships that these centres and weights give, and the objective."""
@@ -191,12 +214,12 @@ class feature_reduction(Method):
         return None if len(after.note.dropped) else settled(before, after, tol)
 
     def model_centers(self, samples: Features, V: Floats) -> Floats:
-        return V if samples.scale is None else 1 + samples.scale.to_unit(V)
+        return V if samples.scale is None else self.lowest + samples.scale.to_unit(V)
 
     def input_centers(self, data: Data, state: State) -> Floats:
         if state.samples.is_pooled:
             return super().input_centers(data, state)
-        return state.samples.scale.from_unit(state.centers - 1)
+        return state.samples.scale.from_unit(state.centers - self.lowest)
 
     def details(self, state: State[Features, Weighing, None], order: Integers) -> FeatureDetails:
         samples, kept, F = state.samples, np.flatnonzero(state.note.kept), state.note.weights
@@ -206,7 +229,7 @@ class feature_reduction(Method):
 
     def transfer(self, state: State, data: Data) -> State:
         plain, scale = distinct_samples(data), state.samples.scale
-        X = plain.X if scale is None else 1 + (plain.X - scale.low) / scale.length
+        X = plain.X if scale is None else self.lowest + (plain.X - scale.low) / scale.length
         samples = replace(state.samples, X=X, w=plain.w, index=plain.index, inputs=plain.X)
         U, J = self.assign(samples, state.centers, state.note)
         return State(samples, state.centers, J, U, state.note)
@@ -217,11 +240,11 @@ def with_features(samples: Samples, names: tuple[str, ...]) -> Features:
     # The threshold needs a count of samples, so weights that average less than 1 are scaled up.
     X, w = samples.X, samples.w * max(1, np.count_nonzero(samples.w) / samples.w.sum())
     mean, largest = samples.mean[0], abs(X[w > 0]).max(axis=0)
-    usable = np.ptp(X[w > 0], axis=0) > 1e-13 * largest
+    usable = np.ptp(X[w > 0], axis=0) > CONSTANT * largest
     for j in np.flatnonzero(usable & (mean <= 1e-9 * largest)):
         raise ValueError(
             f"The mean of {names[j]!r} is not positive, so it has no mean-to-variance ratio: "
-            "scale every column to run from 1 to 2, and not to z-scores."
+            "scale every column to run from 1 to 2, as scaling='1-2' does, and not to z-scores."
         )
     eta = np.ones(len(names))
     eta[usable] = mean_to_variance(X[:, usable], w)

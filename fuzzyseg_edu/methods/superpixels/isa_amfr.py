@@ -36,16 +36,18 @@ class isa_amfr(feature_reduction):
     """ISA_AMFR, as we reconstruct it: each cluster weighs the pooled features of superpixels.
 
     It takes 2-D images. It also takes tables, as :class:`feature_reduction` does. Its objective may
-    rise, and it seldom drops a useless feature. Nine of its features respond to edges, and they
-    outweigh the colours, so **it fails on flat regions that FCM finds easily**.
-    Use it where the classes differ in fine texture.
+    rise. Nine of its features respond to edges, and they outweigh the colours, so **it fails on
+    flat regions that FCM finds easily**. Use it where the classes differ in fine texture.
 
     Args:
         m: The fuzzifier.
         seeds: About how many SLIC superpixels to make.
         groups: Which of ``"colour"``, ``"texture"``, ``"edge"`` and ``"position"`` to use.
         compactness: SLIC's preference for square superpixels.
-        prune: Whether to drop features whose weight falls to 1/√(n p) in any cluster.
+        prune: Whether to drop features whose weight falls to the threshold in any cluster.
+        threshold_factor: The threshold, as a multiple of 1/√(n p).
+        scaling: The range of each feature, ``"1-2"`` or ``"0-1"``. By default an image's get 1 to
+            2, at which two clusters seldom drop a feature, and a table is taken as it is.
         separate: Whether to use the paper's separation measure; if not, S = 1.
         random_weights: Start from random weights, not equal ones. With ``init="random"``, this is
             the paper's start.
@@ -82,7 +84,7 @@ class isa_amfr(feature_reduction):
         table = table_on(canvas, self.groups, self.seeds, self.compactness)
         is_used = coherent_features(table) if self.select_first else True
         is_flat = not np.ptp(canvas.unit, axis=(0, 1)).any()  # position alone would divide it
-        X = np.where(is_used & (not is_flat), table.scaled, 1)
+        X = self.lowest + np.where(is_used & (not is_flat), table.stretched, 0)
         rows = superpixel_samples(data, table.superpixels, X, by_area=False)
         pooled = with_features(rows, table.names)
         return replace(pooled, eta=np.ones(X.shape[1])) if self.select_first else pooled
@@ -108,4 +110,5 @@ class isa_amfr(feature_reduction):
             weighing = self.weigh(samples, Q, S * w.sum() / len(V), weighing.kept)
 
     def model_centers(self, samples: Features, V: Floats) -> Floats:
-        return sffcm.model_centers(self, samples, V) if samples.is_pooled else V
+        owner = sffcm if samples.is_pooled else feature_reduction
+        return owner.model_centers(self, samples, V)
