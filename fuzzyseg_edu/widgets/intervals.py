@@ -37,7 +37,7 @@ class Intervals(Replay):
 
     def picture_row(self, preview: Preview) -> list[Chart]:
         shades = pictures.to_rgb(255 - self.widths[self.t][..., None])
-        return [*super().picture_row(preview)[:2], preview.chart("Width (black: most)", shades)]
+        return [*super().picture_row(preview)[:2], preview.chart("Interval width", shades)]
 
     def chart_row(self) -> list[Chart]:
         space, _ = super().chart_row()
@@ -45,13 +45,13 @@ class Intervals(Replay):
         return [space, self.curve("The index f_API", "index", self.index)] if is_finite else [space]
 
     def caption(self) -> str:
-        text = f"After iteration {self.t}" if self.t else "At the start"
-        text += f", the index is {self.index[self.t]:.6g}."
+        text = f"At iteration {self.t}, the index is {self.index[self.t]:.6g}."
         if self.t > self.n_iter:
             text += " That is no higher than before, so this step is refused."
         elif self.t == self.n_iter:
             text += " This is the result." if self.converged else " The run has not converged."
-        return f"{text} The widest membership interval is {self.widest[self.t]:.3f}."
+        shade = ", drawn in black" if self.preview else ""
+        return f"{text} The widest membership interval is {self.widest[self.t]:.3f}{shade}."
 
 
 interval_player = live(Intervals)
