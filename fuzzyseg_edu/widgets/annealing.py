@@ -1,6 +1,7 @@
 """The annealing figure: why is this move accepted, and that one refused?"""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,7 @@ from ..fitting import Seed
 from ..inputs import Image, real_number, some_numbers
 from ..methods import sapsofcm
 from ..methods.search.psofcm import acceptance, fitness
-from .live import Axis, Chart, View, live
+from .live import INK, Axis, Chart, View, live
 from .swarm import STYLES, Swarm, outcomes
 
 
@@ -21,7 +22,8 @@ class Annealing(Swarm):
     Args:
         image: Any image. A grey one with two clusters has a landscape that can be drawn whole.
         n_clusters: The number of clusters.
-        temperatures: Presets for T₀, as multiples of the image's variance. It opens on the median.
+        temperatures: Presets for T₀, as multiples of the image's variance. It opens on the hottest
+            that soon both accepts and refuses many uphill moves.
         rng: The seed, which all the runs share.
     """
 
@@ -31,15 +33,17 @@ class Annealing(Swarm):
         self,
         image: ArrayLike | Image,
         n_clusters: int = 2,
-        temperatures: Sequence[float] = (1e-6, 1e-3, 0.1, 1, 100),
+        temperatures: Sequence[float] = (1e-6, 0.01, 0.1, 1, 100),
         rng: Seed = 0,
     ) -> None:
         given = some_numbers(temperatures, "temperatures")
-        self.presets = sorted({real_number(factor, "A temperature", 0) for factor in given})
+        self.presets = presets = sorted(
+            {real_number(factor, "A temperature", 0) for factor in given}
+        )
         super().__init__(result := segment(image, n_clusters, sapsofcm(), rng=rng))
         self.variance, self.cooling = result.samples.radius**2, sapsofcm.cooling
-        self.factor = self.presets[(len(self.presets) - 1) // 2]
-        for self.stage in [*self.played[1][:-1], 1]:  # the first that shows every outcome well
+        self.played = "stage", (1, 2, 3, 5, 8, 12, 17, 23, 30)  # later steps may be rounding error
+        for self.factor, self.stage in product(reversed(presets), (2, 3)):  # 1 has not cooled yet
             if min(kind.sum() for kind in outcomes(self.moves()).values()) >= 10:
                 break
         self.choose_even_chance()
@@ -60,6 +64,7 @@ class Annealing(Swarm):
 
     def offer(self, chart: Chart, marks: Floats, own: Floats, has_all_moves: bool) -> None:
         """Ring the chosen proposal's marks, and let the reader pick among (2, rows, N) others."""
+        x0, y0 = own[:, 0]
 
         def on_screen(x: ArrayLike, y: ArrayLike) -> Floats:
             scale = np.log if chart.x.log else np.positive
@@ -67,7 +72,7 @@ class Annealing(Swarm):
             return np.stack([across, np.divide(y, chart.y.end - chart.y.start)], axis=-1)
 
         def pick(x: float, y: float) -> None:
-            here = on_screen(*own[:, 0])
+            here = on_screen(x0, y0)
             offsets, aim = on_screen(*marks) - here, on_screen(x, y) - here
             distances = np.linalg.norm(offsets - aim, axis=-1)
             if np.count_nonzero(abs(aim) < 1e-9) == 1:  # an arrow key: take the next mark that way
@@ -76,7 +81,7 @@ class Annealing(Swarm):
             self.move = row if has_all_moves else self.move
 
         chart.ring(*own)
-        chart.on_pick(f"Choose a {'move' if has_all_moves else 'particle'}", *own[:, 0], pick)
+        chart.on_pick(f"Choose a {'move' if has_all_moves else 'particle'}", x0, y0, pick)
 
     def draw(self) -> View:
         controls = [
@@ -88,15 +93,17 @@ class Annealing(Swarm):
             self.slider("particle", "Particle", 1, self.method.particles, step=1),
         ]
         stage, s = self.state(self.stage).note, self.particle - 1
-        *earlier, move = stage.moves[: self.move]
+        T, (*earlier, move) = stage.temperature, stage.moves[: self.move]
         origins = self.state(self.stage - 1).details.particles.swapaxes(0, 1)
         for made in earlier:
             origins = np.where(made.accepted[:, None], made.proposals, origins)
         J, delta, chance, draw = move.before[s], move.delta[s], move.chance[s], move.draw[s]
         sign, verdict = ("<", "accepted") if move.accepted[s] else ("≥", "refused")
-        rule = self.rule_chart(f"Draw {draw:.4g} {sign} chance {chance:.4g}: {verdict}")
+        rule = self.rule_chart(f"Draw {draw:.4g} {sign} chance {chance:.4g}: {verdict}", T)
         where = self.map_chart(f"Move {self.move} of every particle", origins, move)
-        ends = self.places(move.proposals)
+        starts, ends = self.places(origins), self.places(move.proposals)
+        (x1, y1), (x2, y2) = starts[..., s], ends[..., s]
+        where.segments(x1, y1, x2, y2, "black" if self.has_landscape else INK, width=3)
         self.offer(where, ends, ends[..., s], has_all_moves=False)
         digits = int(np.clip(4 + np.log10(J / abs(delta) if J and delta else 1), 6, 16))  # to see Δ
         table = [
@@ -104,7 +111,7 @@ class Annealing(Swarm):
             ["J before", f"{J:.{digits}g}"],
             ["J proposed", f"{J + delta:.{digits}g}"],
             ["Change Δ", f"{delta:.4g}"],
-            ["Temperature T", f"{stage.temperature:.4g}"],
+            ["Temperature T", f"{T:.4g}"],
             ["Chance min(1, exp(−Δ/T))", f"{chance:.4g}"],
             ["Draw", f"{draw:.4g}"],
             ["Verdict", verdict],
@@ -112,7 +119,7 @@ class Annealing(Swarm):
         cut = self.cut_chart(origins[:, [s]], move.proposals[:, [s]])
         return View(controls, [[rule, where], [cut, *self.picture_row()]], self.caption(), table)
 
-    def rule_chart(self, title: str) -> Chart:
+    def rule_chart(self, title: str, T: float) -> Chart:
         """Each of the stage's proposals at its Δ and its draw. Under the curve it is accepted."""
         moves, at = self.moves(), (self.move - 1, self.particle - 1)
         top = np.ceil(np.log10(np.sum(np.ptp(self.box, axis=0) ** 2) or 1))  # no J is higher
@@ -123,15 +130,15 @@ class Annealing(Swarm):
         ticks = {column: "≤ 0"} | {power: f"{power:g}" for power in powers}
         x = Axis("change Δ", 10 ** (low - 1.4 * gap), 10**top, log=True, ticks=ticks)
         chart = Chart(title, x, Axis("draw, and chance", -0.04, 1.04), 300, 240)
-        chances = acceptance(rises, self.state(self.stage).note.temperature)
+        chances = acceptance(rises, T)
         chart.area([x.start, 10 ** (low - 0.6 * gap)], 0, 1, opacity=0.2)
-        chart.area(rises, 0, chances, opacity=0.2, name="accepted")
-        chart.line(rises, chances, name="the chance exp(−Δ/T)")
+        chart.area(rises, 0, chances, opacity=0.2)
+        chart.line(rises, chances, name=f"exp(−Δ/T), T = {T:.4g}")
         across = np.where(moves.delta > 0, moves.delta, column)
         for name, chosen in outcomes(moves).items():
             chart.points(across[chosen], moves.draw[chosen], **STYLES[name])
         chart.segments(across[at], moves.draw[at], across[at], moves.chance[at], dashed=True)
-        chart.points(across[at], moves.chance[at], size=9)
+        chart.points(across[at], moves.chance[at], size=9, name=f"Δ = {moves.delta[at]:.4g}")
         marks = np.array([across, moves.draw])
         self.offer(chart, marks, marks[:, *at, None], has_all_moves=True)
         return chart

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 GRID = 120
 STYLES: dict[str, dict[str, Any]] = {
     "downhill": {"color": "#1A80C0", "shape": "triangle-down"},
-    "uphill": {"color": "#E69F00", "shape": "triangle-up"},
+    "uphill, accepted": {"color": "#E69F00", "shape": "triangle-up"},
     "uphill, refused": {"color": "#C2378B", "shape": "square"},
 }
 
@@ -119,8 +119,9 @@ class Swarm(Figure):
         for name, chosen in [*outcomes(move).items()][: 2 + self.anneals]:
             (x1, y1), (x2, y2) = starts[..., chosen], ends[..., chosen]
             chart.segments(x1, y1, x2, y2, STYLES[name]["color"])
-            chart.points(x2, y2, size=8, name=name, **STYLES[name])
-        chart.points(best[0], best[1], "#F0E442", 11, "diamond", "black", "best, G")
+            label = name if self.anneals else name.removesuffix(", accepted")
+            chart.points(x2, y2, size=8, name=label, **STYLES[name])
+        chart.points(best[0], best[1], "#F0E442", 11, "diamond", "black", "G")
         return chart
 
     def picture_row(self) -> list[Chart]:
@@ -133,12 +134,15 @@ class Swarm(Figure):
         return [self.preview.chart(), self.preview.labels(U, "Labels from G")]
 
     def caption(self) -> str:
-        stage = self.state(self.stage).note
-        down, up, refused = (kind.sum() for kind in outcomes(self.moves()).values())
-        text = f"Stage {self.stage}: {up + refused} of {down + up + refused} proposals go uphill"
-        text += f", and {up} of those are accepted at T = {stage.temperature:.3g}" * self.anneals
-        text += f". The best J is {stage.best:.6g}, after {stage.evaluations:,} evaluations"
-        return text + f" of a weighted {len(self.samples.X):,} samples" * self.is_summary + "."
+        stage, moves = self.state(self.stage).note, self.moves()
+        made = moves.accepted[moves.uphill]
+        text = f"Stage {self.stage}: {made.size} of {moves.uphill.size} proposals go uphill"
+        text += " by more than rounding error" * bool((moves.delta[~moves.uphill] > 0).any())
+        text += f". At T = {stage.temperature:.4g}, the rule accepts {made.sum()}" * self.anneals
+        text += (
+            f". After {stage.evaluations:,} evaluations, the best J is {stage.best:.6g} per sample"
+        )
+        return text + f", in a summary of {len(self.samples.X):,}" * self.is_summary + "."
 
     def draw(self) -> View:
         controls = [
