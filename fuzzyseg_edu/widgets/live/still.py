@@ -30,7 +30,7 @@ def still(view: View) -> bytes:
     right = max(left + panel.width for panel, (left, _) in placed)
     sheet, file = PIL.Image.new("RGB", (right, bottom), "white"), BytesIO()
     for panel, corner in placed:
-        sheet.paste(panel, corner, panel)
+        sheet.paste(panel, corner)
     sheet.save(file, "png", compress_level=3)
     return file.getvalue()
 
@@ -52,7 +52,7 @@ def _whole(chart: Chart, width: float) -> dict[str, Any]:
         source["values"] = [layer]
     whole |= {"width": inner, "height": inner * chart.aspect if chart.aspect else chart.height}
     title = textwrap.wrap(chart.title, int(width / 6.5))
-    whole |= {"autosize": "pad", "padding": 0}
+    whole |= {"autosize": "pad", "padding": 0, "background": "white"}
     whole["title"] = {"text": title, "fontSize": FONT_SIZE + 1, "fontWeight": "normal"}
     if chart.legend:
         keys, names = chart.legend.values(), [*chart.legend]
