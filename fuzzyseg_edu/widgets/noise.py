@@ -7,7 +7,8 @@ import numpy as np
 from .. import metrics, pictures
 from ..api import segment
 from ..methods import METHODS
-from .live import ALERT, GREY, INK, Axis, Chart, Figure, View, live, picture
+from .live import GREY, Axis, Chart, Figure, View, live, picture
+from .sweeps import COLORS, SHAPES
 
 ALPHAS = (0, 0.5, 1, 2, 3, 4, 6, 8, 12, 16)
 MIXED_LEVELS, SIGMAS = (0, 1, 2, 3, 4, 5, 7, 10, 15, 20), tuple(range(0, 101, 10))
@@ -75,22 +76,23 @@ class Noise(Figure):
             self.slider("noise", noise_label, 0, self.levels[-1], step=0.5, then=self.run),
             self.slider("alpha", "α", 0, ALPHAS[-1], step=0.1, then=self.run),
         ]
-        width = 150 if len(self.pictures) == 4 else 100
+        width = 140 if len(self.pictures) == 4 else 100
         row = [picture(title, rgb, width) for title, rgb in self.pictures.items()]
         now, along = (self.noise, self.alpha), int(self.played[0] == "alpha")
         runs = sorted(run for run in self.scores if run[1 - along] == now[1 - along])
         x, places = Axis.around(controls[along].label, self.played[1]), [run[along] for run in runs]
-        charts, words = [], []
         scores = np.transpose([self.scores[run] for run in runs])  # (measure, method, run)
-        for title, curves in zip(MEASURES, scores, strict=True):
-            y = Axis.around("% right", [min(90, curves.min() // 10 * 10), 100])
+        charts, names = [], [name.upper() for name in self.methods]
+        for title, curves, low in zip(MEASURES, scores, (90 if along else 70, 0), strict=True):
+            y = Axis.around("% right", [min(low, curves.min() // 10 * 10), 100])
             charts.append(chart := Chart(title, x, y, height=120))
             chart.segments(now[along], y.start, now[along], y.end, GREY, width=1, dashed=True)
-            for i, name in enumerate(map(str.upper, self.methods)):
-                chart.line(places, curves[i], color := (GREY, INK, ALERT)[i], width=1)
-                chart.points(places, curves[i], color, 6, name=name)
-                words.append(f"{title}: " * (i == 0) + f"{name} {curves[i, runs.index(now)]:.1f}%.")
-        return View(controls, [row, charts], " ".join(words))
+            for name, curve, color, shape in zip(names, curves, COLORS, SHAPES, strict=False):
+                chart.line(places, curve, color, width=1)
+                chart.points(places, curve, color, 7, shape, name=name)
+        words = "{} gets {:.1f}% right, and {:.1f}% on thin lines.".format
+        caption = " ".join(map(words, names, *np.transpose(self.scores[now])))
+        return View(controls, [row, charts], caption)
 
 
 noise_explorer = live(Noise)

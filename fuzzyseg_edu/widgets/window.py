@@ -27,7 +27,7 @@ class Window(Figure):
 
     Args:
         result: Of ``flicm`` or ``dflicm`` on a 2-D image.
-        pixels: Named (row, column) presets. By default an outvoted one, and the most doubtful.
+        pixels: Named (row, column) presets. By default one clearly outvoted, and the least sure.
     """
 
     title, played = "One pixel's window, and its fuzzy factor", ("n_played", range(9))
@@ -37,8 +37,8 @@ class Window(Figure):
         if not isinstance(method, flicm | dflicm) or len(shape) != 2:
             raise ValueError("The window inspector shows flicm or dflicm on a 2-D image.")
         self.method, self.V, self.weights = method, result.history.centers[-1], grid.weights.ravel()
-        self.presets = check_pixels(pixels or _presets(result), shape)
         self.preview, self.side = Preview(result.data, LONGEST_SIDE), len(grid.weights)
+        self.presets = check_pixels(pixels or _presets(result, self.preview), shape)
         self.middle, self.extremes = self.side**2 // 2, [grid.X.min(axis=0), grid.X.max(axis=0)]
         # Keep only the rows and columns that some window needs, counted in the padded image.
         self.lines = [
@@ -89,7 +89,7 @@ class Window(Figure):
         rgb = pictures.to_rgb(np.vstack([self.X, *self.extremes]))[:-2]
         window = self.grid(f"Paint with {self.brush:.5g}", rgb, self.X.mean(axis=1), self.present)
         window.on_pick("Paint a cell", self.side // 2, self.side // 2, self.paint, 1, "paint")
-        rows, columns = np.divmod(np.flatnonzero(self.painted), self.side)
+        rows, columns = np.nonzero(self.painted.reshape(self.side, -1))
         window.points(columns + 0.35, rows - 0.35, ALERT, outline="white")
         image = self.preview.chart("Pick a pixel", width=PANEL_WIDTH)
         panels = [*self.preview.offer_pixels([image], self.pixel, self.pick), window]
@@ -124,8 +124,8 @@ class Window(Figure):
         alone, u = eq.memberships(D, method.m)[:, 0], eq.memberships(cost, method.m)[:, 0]
         table = [["cluster", *map(str, range(len(u)))], ["centre", *map(vector_text, self.V)]]
         table += [[key, *map(_short, row.ravel())] for key, row in costs.items()]
-        for key, shares in (("membership alone", alone), ("with its neighbours", u)):
-            table.append([key, *(f"{share:.3f}" for share in shares)])
+        table.append(["membership alone", *map("{:.3f}".format, alone)])
+        table.append(["with its neighbours", *map("{:.3f}".format, u)])
         first, final = alone.argmax(), u.argmax()
         verdict = "It stays there" if first == final else f"It is outvoted, and joins {final}"
         if count := self.painted.sum():
@@ -139,12 +139,16 @@ def _short(value: float) -> str:
     return f"{value:.0f}" if 100 <= abs(value) < 1e6 else f"{value:.3g}"
 
 
-def _presets(result: Result) -> dict[str, Pixel]:
-    valid, largest = result.labels >= 0, result.memberships.max(axis=0)
-    nearest = eq.squared_distances(result.samples.X, result.history.centers[-1]).argmin(axis=0)
-    outvoted = result.samples.expand(nearest, fill=-1) != result.labels
-    kinds = {"Outvoted": outvoted, "Most doubtful": largest == largest[valid].min()}
-    return {name: some_pixel(kind & valid) for name, kind in kinds.items() if kind[valid].any()}
+def _presets(result: Result, preview: Preview) -> dict[str, Pixel]:
+    index = result.samples.index[preview.at]
+    if not (valid := index >= 0).any():  # thinning has missed a small mask
+        return {"A valid pixel": some_pixel(result.labels >= 0)}
+    U = result.sample_memberships[:, index]
+    D = eq.squared_distances(result.samples.X[index.ravel()], result.history.centers[-1])
+    outvoted = (D.argmin(axis=0).reshape(index.shape) != U.argmax(axis=0)) & (U.max(axis=0) > 0.7)
+    kinds = {"Outvoted": outvoted, "Least sure": U.max(axis=0) == U[:, valid].max(axis=0).min()}
+    found = {name: some_pixel(kind & valid) for name, kind in kinds.items() if kind[valid].any()}
+    return {name: (y * preview.stride, x * preview.stride) for name, (y, x) in found.items()}
 
 
 window_inspector = live(Window)
