@@ -99,10 +99,10 @@ def test_frozen_refuses_every_rise_and_hot_none(grey):
 def test_every_rise_is_drawn_at_its_true_value():
     figure = Annealing(CELL)
     shown(figure)
-    rule = panels(shown(figure, "Stage", 45))[0]
+    rule = panels(shown(figure, "Stage", 30))[0]
     delta = figure.moves().delta
     rises = np.sort(delta[delta > 0])
-    assert rule["specification"]["scales"][0]["domain"][0] < rises[0] < 1e-10
+    assert rule["specification"]["scales"][0]["domain"][0] < rises[0] < 1e-8
     assert_allclose(sorted(rule["data"][4]["x"] + rule["data"][5]["x"]), rises, rtol=1e-4)
 
 

@@ -15,6 +15,8 @@ from ..methods.search.psofcm import acceptance, fitness
 from .live import INK, Axis, Chart, View, live
 from .swarm import STYLES, Swarm, outcomes
 
+STAGES = 30  # soon after these, the rises of an easy search are only rounding error
+
 
 class Annealing(Swarm):
     """SAPSOFCM on one image: set the temperature and the cooling, and read any single move.
@@ -40,9 +42,8 @@ class Annealing(Swarm):
         self.presets = presets = sorted(
             {real_number(factor, "A temperature", 0) for factor in given}
         )
-        super().__init__(result := segment(image, n_clusters, sapsofcm(), rng=rng))
+        super().__init__(result := segment(image, n_clusters, sapsofcm(), max_iter=STAGES, rng=rng))
         self.variance, self.cooling = result.samples.radius**2, sapsofcm.cooling
-        self.played = "stage", (1, 2, 3, 5, 8, 12, 17, 23, 30)  # later steps may be rounding error
         for self.factor, self.stage in product(reversed(presets), (2, 3)):  # 1 has not cooled yet
             if min(kind.sum() for kind in outcomes(self.moves()).values()) >= 10:
                 break
@@ -126,7 +127,7 @@ class Annealing(Swarm):
         low = np.floor(np.log10(moves.delta[moves.delta > 0].min(initial=10 ** (top - 7))))
         gap = (top - low) / 7  # a logarithmic axis has no Δ ≤ 0, so those get a column of their own
         column, rises = 10 ** (low - gap), np.logspace(low, top, 150)
-        powers = 10 ** np.arange(low, top, np.ceil(1.6 * gap))
+        powers = 10 ** np.arange(low + np.ceil(gap / 2), top, np.ceil(1.6 * gap))
         ticks = {column: "≤ 0"} | {power: f"{power:g}" for power in powers}
         x = Axis("change Δ", 10 ** (low - 1.4 * gap), 10**top, log=True, ticks=ticks)
         chart = Chart(title, x, Axis("draw, and chance", -0.04, 1.04), 300, 240)
