@@ -43,7 +43,7 @@ def test_buttons_for_groups_and_noise(colour):
     groups = {"Colour": ["colour"], "All": fz.features.GROUPS}
     figure = fz.widgets.pruning_explorer(colour, 3, groups, noise=(2, 0), seeds=60).figure
     assert "The start. Features left: 5 of 16" in shown(figure)["caption"]
-    assert panels(shown(figure, "Choose a feature", 0.1, -15.5))[2]["title"] == "Map of noise 2"
+    assert panels(shown(figure, "Choose a feature", 0.1, -15.5))[2]["title"] == "“noise 2”"
     shown(figure, "Noise features", 1)
     assert_shows(figure, fz.segment(colour, 3, isa_amfr(seeds=60, groups=["colour"])))
 

@@ -106,15 +106,15 @@ class Pruning(Figure):
             self.choice("lowest", "Scaling", self.scalings | {"1 to 2": 1, "0 to 1": 0}),
             self.choice("noise", "Noise features", {str(n): n for n in self.noise_counts}),
         ]
+        if len(self.names) > min(len(self.groups), MOST_SWITCHES):
+            singles = {"none": -1} | {self.names[j]: j for j in self.listed}
+            controls.append(self.choice("left_out", "Leave out", singles))
         if self.presets:
             controls.append(self.choice("on", "Features", self.presets))
         elif 1 < len(self.groups) <= MOST_SWITCHES:
             for group, columns in self.groups.items():
                 action, is_on = partial(self.switch_group, columns), columns <= self.on
                 controls.append(Control("switch", f"Use {group}", action, {"value": is_on}))
-        if len(self.names) > min(len(self.groups), MOST_SWITCHES):
-            singles = {"none": -1} | {self.names[j]: j for j in self.listed}
-            controls.append(self.choice("left_out", "Leave out", singles))
         return controls if self.method.learns else controls[:1]
 
     def printed(self) -> View:
@@ -129,13 +129,13 @@ class Pruning(Figure):
         names = [*self.names, *(f"noise {j + 1}" for j in range(self.noise))]
         listed = [*self.listed, *range(len(self.names), len(names))]
         j = listed[min(self.pointed, len(listed) - 1)]
-        rows = [self.maps(t, j, f"Map of {names[j]}"), [self.weight_chart(t, j, listed, names)]]
+        rows = [self.maps(t, j, names[j]), [self.weight_chart(t, j, listed, names)]]
         return View(self.controls(), rows, self.caption(t, j, names))
 
     def maps(self, t: int, j: int, name: str) -> list[Chart]:
         """The labels beside feature j, from black to white: as pictures, or as clouds of rows."""
         x = (self.own if j < len(self.names) else self.run).X[:, [j]]
-        colors = {"Labels": pictures.paint(self.run.labels(t)), name: pictures.to_rgb(x)}
+        colors = {"Labels": pictures.paint(self.run.labels(t)), f"“{name}”": pictures.to_rgb(x)}
         if preview := self.preview:
             is_masked = self.index[..., None] < 0
             maps = {k: np.where(is_masked, 255, rgb[self.index]) for k, rgb in colors.items()}
@@ -153,12 +153,12 @@ class Pruning(Figure):
         self.pointed = max(0, round(-y))
 
     def weight_chart(self, t: int, j: int, listed: list[int], names: list[str]) -> Chart:
-        """A line for each feature. One that has gone keeps its last weights, in grey."""
+        """A line for each feature. A dropped one keeps its last weights; ← marks any too small."""
         run, y, dropped_at = self.run, -np.arange(len(listed)), self.run.dropped_at[listed]
         low, pointed = 0.1 / np.sqrt(self.w.sum() * len(self.names)), y[listed.index(j)]
         ticks = {float(y[row]): names[listed[row]][:20] for row in reversed(range(len(y)))}
         axes = Axis("weight", low, 1.1, log=True), Axis("", y[-1] - 0.5, 0.5, ticks=ticks)
-        chart = Chart("Point at a feature to see its map", *axes, height=max(100, 19 * len(y)))
+        chart = Chart("Weights: point at one for its map", *axes, height=max(100, 19 * len(y)))
         chart.boxes(low, pointed - 0.5, 1.1, pointed + 0.5, "#8883")
         chart.line(run.thresholds[t] or np.nan, [1, y[-1] - 1], ALERT, 2, True, "threshold")
         F = run.offered[np.minimum(t, dropped_at), :, listed].T.clip(min=low / 2)
