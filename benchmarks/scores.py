@@ -19,7 +19,7 @@ from skimage.color import rgb2lab
 from tqdm import tqdm
 
 import fuzzyseg_edu as fz
-from fuzzyseg_edu.recorded import RESULTS_FILE
+from fuzzyseg_edu.datasets.recorded import RESULTS_FILE
 
 Row = dict[str, Any]
 

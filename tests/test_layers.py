@@ -11,7 +11,7 @@ import fuzzyseg_edu
 PACKAGE = Path(fuzzyseg_edu.__file__).parent
 # Each may import only from the rows above its own.
 LAYERS = [
-    {"arrays", "recorded", "__version__"},
+    {"arrays", "__version__"},
     {"inputs"},
     {"core", "pictures", "projection"},
     {"features", "plots"},
@@ -45,7 +45,7 @@ def test_imports_run_one_way():
     assert not {(a, b) for a, b in found if a != b and HEIGHT[b] >= HEIGHT[a]}
     beside = {"io", "metrics", "datasets"}
     assert not {(a, b) for a, b in found if a in beside and b in {"methods", "api"}}
-    assert {a for a, b in found if b == "plots"} == {"result", "comparison", "widgets"}
+    assert {a for a, b in found if b == "plots"} == {"result", "comparison"}
 
 
 @pytest.mark.parametrize("name", ["camera", "coffee"])

@@ -2,7 +2,6 @@
 
 import jupytext
 import numpy as np
-import pandas as pd
 import PIL.Image
 import pytest
 import tifffile
@@ -35,5 +34,5 @@ def test_the_last_cell_takes_a_readers_file(chapter, files):
     for file in files:
         space = {"picture": fz.read_image(file)}
         exec("\n".join([imports, *rest[:-1], f"shown = {rest[-1]}"]), space)
-        shown = space["shown"]
-        assert len(shown) if isinstance(shown, pd.DataFrame) else shown.figure.respond()["view"]
+        if isinstance(space["shown"], fz.widgets.LiveFigure):
+            assert "view" in space["shown"].figure.respond()

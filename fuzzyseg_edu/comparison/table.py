@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from ..datasets.recorded import recorded_scores
 from ..inputs import one_of
-from ..recorded import recorded_scores
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

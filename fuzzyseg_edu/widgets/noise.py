@@ -4,7 +4,7 @@ from copy import deepcopy
 
 import numpy as np
 
-from .. import metrics, pictures
+from .. import datasets, metrics, pictures
 from ..api import segment
 from ..methods import METHODS
 from .live import GREY, Axis, Chart, Figure, View, live, picture
@@ -30,11 +30,9 @@ class Noise(Figure):
     def __init__(
         self, *methods: str, noise: float = 0, alpha: float | None = None, mixed: bool = False
     ) -> None:
-        from ..datasets import cloth
-
         if not 0 < len(methods) <= 3 or not set(methods) <= set(METHODS):
             raise ValueError(f"Give one to three of these names: {', '.join(METHODS)}.")
-        scene, self.methods = cloth("flowers"), methods
+        scene, self.methods = datasets.cloth("flowers"), methods
         self.clean, self.truth = scene.image[:64, :64], scene.truth[:64, :64]
         self.noise, self.alpha, self.mixed = noise, 4 if alpha is None else alpha, mixed
         self.levels = MIXED_LEVELS if mixed else SIGMAS
@@ -43,12 +41,9 @@ class Noise(Figure):
         self.run()
 
     def noisy_image(self) -> np.ndarray:
-        """The pixels that ``datasets`` would give. The page cannot import it: it loads SciPy."""
-        share, rng = self.noise / 100 * self.mixed, np.random.default_rng(0)
-        noisy = rng.normal(self.clean, 255 * share**0.5 if self.mixed else self.noise)
-        draw = rng.random(noisy.shape)
-        noisy = np.select([draw < share / 2, draw < share], [0, 255], noisy)
-        return noisy.round().clip(0, 255).astype(np.uint8)
+        if self.mixed:
+            return datasets.mixed_noise(self.clean, self.noise / 100)
+        return datasets.gaussian_noise(self.clean, self.noise)
 
     def run(self) -> None:
         image, scores = self.noisy_image(), []

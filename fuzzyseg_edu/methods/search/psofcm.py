@@ -161,7 +161,8 @@ class psofcm(Method):
         return np.inf, 1.0
 
     def start(self, samples: Samples, c: int, rng: Rng) -> Floats:
-        return rng.uniform(*bounds(samples), (c, samples.X.shape[1]))
+        low, high = bounds(samples)
+        return rng.uniform(low, high, (c, len(low)))
 
     def iterate(self, samples: Samples, V: Floats, rng: Rng, box: Floats | None = None) -> States:
         """The stages. If the samples are already a summary, ``box`` gives the data's bounds."""

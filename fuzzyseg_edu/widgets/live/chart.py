@@ -92,7 +92,7 @@ class Axis:
             guide |= {"values": [float(tick) for tick in ticks], "format": "~g"}
             guide["tickCount"] = 10 * len(ticks)  # Vega would thin them to this number
         if isinstance(ticks, Mapping):  # names are data, so that none is read as an expression
-            label = f"{name}_names[round(datum.index * {len(ticks) - 1})]"
+            label = f"{name}_names[indexof({guide['values']}, datum.value)]"
         return guide | {"encode": {"labels": {"update": {"text": {"signal": label}}}}}
 
 

@@ -88,8 +88,9 @@ const CONTROLS = {
     field.onchange = () => field.value && send(field.valueAsNumber);
     return [labelled(label, range, field), ({ low, high, step, value }) => {
       const [min, max] = [toPlace(low), toPlace(high)];
-      Object.assign(range, { min, max, step: step || (max - min) / 100, value: toPlace(value) });
-      const shown = Number.isInteger(value) ? value : +value.toPrecision(5);
+      Object.assign(range, { min, max, step: step || (max - min) / 100, value: toPlace(Math.max(value, low)) });
+      const rounded = Number.isInteger(value) ? value : +value.toPrecision(5);
+      const shown = rounded && Math.abs(rounded) < 1e-3 ? rounded.toExponential() : rounded;
       Object.assign(field, { step: step || "any", value: shown });
       range.setAttribute("aria-valuetext", shown);
     }];
