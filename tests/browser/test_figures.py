@@ -13,6 +13,8 @@ import fuzzyseg_edu as fz
 from fuzzyseg_edu.course.sources import chapters
 from fuzzyseg_edu.widgets.live import site as in_page
 
+# The chapter on comparing methods has tables and plots instead.
+CHAPTERS = [path.stem for path in chapters() if "comparing" not in path.stem]
 FIRST = "notebooks/01-fuzzy-c-means.html"
 LOG_CALLS = """
 const post = Worker.prototype.postMessage;
@@ -48,7 +50,7 @@ def assert_same_words(text, native):
     np.testing.assert_allclose(numbers, native_numbers, rtol=1e-3, atol=1e-9, err_msg=text)
 
 
-@pytest.mark.parametrize("chapter", [path.stem for path in chapters()])
+@pytest.mark.parametrize("chapter", CHAPTERS)
 def test_each_control_changes_its_figure_and_gives_the_native_numbers(
     page, site_url, work_controls, chapter
 ):
@@ -74,7 +76,7 @@ def test_each_control_changes_its_figure_and_gives_the_native_numbers(
     assert all(url.startswith((site_url, "data:", "blob:")) for url in requests)
 
 
-@pytest.mark.parametrize("chapter", [path.stem for path in chapters()])
+@pytest.mark.parametrize("chapter", CHAPTERS)
 def test_figures_fit_a_phone_and_play_from_a_file(page, site, chapter):
     page.set_viewport_size({"width": 390, "height": 800})
     page.clock.install()

@@ -164,7 +164,7 @@ def test_the_playground_takes_a_large_upload_and_gives_it_back(page, lab_url, tm
     expect(board).to_contain_text("fcs(eta=0.1", timeout=60_000)
     for eta, caption in (("soft", "No labels. eta"), ("0.2", "fcs(eta=0.2")):
         board.get_by_label("eta").fill(eta)
-        board.get_by_label("eta").press("Tab")
+        board.get_by_label("eta").press("Enter")
         expect(board).to_contain_text(caption, timeout=60_000)
     board.get_by_role("button", name="Run at full size").click()
     with page.expect_download(timeout=60_000) as download:

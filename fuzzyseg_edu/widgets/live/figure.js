@@ -261,7 +261,12 @@ class LiveFigure {
     root.classList.add("fz-figure", "tex2jax_ignore", "mathjax_ignore");
     root.role = "group";
     root.dataset.lmSuppressShortcuts = true; // JupyterLab would take the arrow keys
-    root.addEventListener("keydown", key => ARROWS[key.key] && key.stopPropagation());
+    root.onkeydown = key => {
+      if (ARROWS[key.key]) key.stopPropagation();
+      if (key.key != "Enter" || !key.target.matches("[type=text], [type=number]")) return;
+      key.target.blur(); // this sends the value, which Enter alone does not do in JupyterLab
+      key.target.focus();
+    };
     const uploader = () => this.view.controls.find(control => control.kind == "upload");
     root.ondragover = drag => uploader() && drag.preventDefault();
     root.ondrop = drop => {
