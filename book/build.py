@@ -109,6 +109,7 @@ def main() -> None:
         keep_only(options.only, build / "source")
     run_sphinx("html", build, options.pdf, is_whole=not options.only)
     write_slides(executed=build / "jupyter_execute" / "notebooks", target=site / "slides")
+    runtime.detach_figures(site)
     # Jekyll, which GitHub Pages runs on a published branch, would drop _static and _images.
     (site / ".nojekyll").touch()
     if options.pdf:

@@ -117,7 +117,7 @@ def test_the_inspector_shows_the_arithmetic_and_reaches_any_pixel():
     large = np.arange(500 * 3).reshape(500, 3)  # of which the picture shows every third row
     figure = widgets.pixel_inspector(fz.segment(large, 2), {"top": (0, 0)}).figure
     shown(figure)
-    assert "x = 1203 " in shown(figure, "Row", 401)["caption"]
+    assert "x = 1203," in shown(figure, "Row", 401)["caption"]
     with pytest.raises(ValueError, match="not in an image"):
         widgets.pixel_inspector(result, {"far": (0, 2)})
 
@@ -150,6 +150,6 @@ def test_every_method_can_be_explored(grey, colour, name):
     if name not in ("sffcm", "isa_amfr", "regions"):
         cases.append((np.stack([grey] * 3), {"channel_axis": None}))
     for image, options in cases:
-        result = fz.segment(image, 2, name, max_iter=1, tol=0, **options)
+        result = fz.segment(image, 2, name, max_iter=2, tol=0, **options)
         assert is_png(result._repr_png_())
         assert len({view["caption"] for view in played(fz.explore(result).figure)}) >= 2

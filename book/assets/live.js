@@ -2,6 +2,7 @@
 (() => {
   const LONGEST_SIDE = 512; // of a reader's picture; a figure shows no more
   const MODULE = "fuzzyseg_edu.widgets.live.site";
+  const FIGURES = new URL("figures/", document.currentScript.src);
   const python = new fuzzyseg.Python();
   const INVITATION = location.protocol == "file:"
     ? "Play shows a recorded run. The other controls need Python, which cannot start from a file."
@@ -16,6 +17,12 @@
       panel.specification = parts[panel.specification];
     }
     return views;
+  }
+
+  async function pickled(file) {
+    const response = await fetch(new URL(file, FIGURES)).catch(() => ({ ok: false }));
+    if (!response.ok) throw new Error("This figure could not be loaded. Try reloading the page.");
+    return response.text();
   }
 
   // The page has no image decoder of its own, so the browser reads the file.
@@ -33,7 +40,7 @@
   }
 
   async function mount(root, key) {
-    const packed = root.querySelector(".fz-pickle").text;
+    const { file } = root.querySelector(".fz-pickle").dataset;
     const views = await recordedViews(root);
     let moment = 0;
     let isSteered = false;
@@ -41,14 +48,16 @@
 
     async function ask([label, ...values], say) {
       const call = (name, ...args) => python.call(MODULE, name, args, (share, text) => say(text, share));
+      const wake = () => call("kernel_will_listen"); // any call loads Python
       if (label == "Play" && !isSteered) {
-        if (!isWoken) call("kernel_will_listen").then(() => say(""), error => say(error.message));
+        if (!isWoken) wake().then(() => say(""), error => say(error.message));
         isWoken = true;
         return { view: views[(moment = (moment + 1) % views.length)] };
       }
       if (!isSteered) {
         try {
-          await call("unpack", key, packed, moment);
+          await wake();
+          await call("unpack", key, await pickled(file), moment);
         } catch (error) {
           return { view: views[moment], problem: `${error.message} Play still shows the recorded run.` };
         }

@@ -124,7 +124,7 @@ class Centers(Figure):
         text = f"{name} is masked, so it has no memberships."
         if (x := self.chosen()) is not None:
             label = eq.labels(self.memberships(x[None]))[0]
-            text = f"{name} has the value x = {vector_text(x)} and the label {label}."
+            text = f"{name} is clustered as x = {vector_text(x)}, and has the label {label}."
         if (n := len(self.samples.X)) < self.n_whole:
             text += (
                 f" For speed, a weighted {n:,} of the {self.n_whole:,} samples move the centres."

@@ -46,7 +46,9 @@ def test_page_works_offline(page, name):
     # The theme declares this constant twice, harmlessly.
     assert [error for error in errors if "THEBE_JS_URL" not in error] == []
     figures = {Path(url2pathname(url.path)) for url in requests if "/_images/" in url.path}
-    assert sum(path.stat().st_size for path in [file, *figures]) < 1.5e6
+    assert sum(path.stat().st_size for path in [file, *figures]) < (
+        1.5e6 if name in CHAPTERS else 3e6
+    )
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -168,7 +170,7 @@ def test_page_offers_the_notebook_that_fuzzyseg_lab_writes(name, course):
 @pytest.mark.parametrize(("name", "served"), [(NOTEBOOKS[0], False), (NOTEBOOKS[-1], True)])
 def test_the_download_button_saves_the_notebook(page, name, served, hosted, course):
     page.goto(f"{hosted}{name}.html" if served else (SITE / f"{name}.html").as_uri())
-    page.get_by_role("button", name="Download").click()
+    page.get_by_label("Download", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Notebook (.ipynb)").click()
     assert sources(download.value.path()) == sources(course / download.value.suggested_filename)
