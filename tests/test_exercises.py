@@ -207,6 +207,10 @@ def fcm_then(change):
     return lambda *arguments: change(*fcm(*arguments))
 
 
+def fcm_with_first_memberships(image, V, m, iterations):
+    return fcm(image, V, m, min(iterations, 1))[0], fcm(image, V, m, 0)[1]
+
+
 def fcm_in_place(image, V, m, iterations):
     V[:], labels = fcm(image, V, m, iterations)
     return V, labels
@@ -228,6 +232,7 @@ def by_cluster(image, V, m, iterations, renamed=fz.cluster):
     ("attempt", "hints"),
     [
         (fcm, ["Correct"]),
+        (fcm_with_first_memberships, ["in the labels", "update them inside the loop"]),
         (partial(fcm, power=1), ["grey image after 1 iteration.", "in the centres", "power m"]),
         (partial(fcm, power=2), ["colour image", "after 1 iteration.", "not 2"]),
         (partial(fcm, floor=0), ["on a starting centre", "cost of 0"]),

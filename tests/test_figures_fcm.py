@@ -84,7 +84,7 @@ def test_play_ends_where_the_result_did(colour, options):
 def test_a_large_picture_is_summarised_and_says_so():
     result = fz.segment(fz.datasets.photo("coffee"), 4)
     figure = fz.explore(result).figure
-    assert "For speed, a weighted" in played(figure)[-1]["caption"]
+    assert "For speed" in played(figure)[-1]["caption"]
     np.testing.assert_allclose(figure.V, result.centers, atol=2)
 
 

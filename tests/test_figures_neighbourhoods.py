@@ -64,7 +64,7 @@ def test_painting_gives_the_speck_and_the_line_of_the_chapters(method, bright, c
     opening = shown(figure)
     for y, x in np.ndindex(3, 3):
         shown(figure, "Brush", 10 * (y == 1 and x in bright))
-        view = shown(figure, "Paint a cell", x, y)
+        view = shown(figure, "Paint a square", x, y)
     assert row(view, "cost") == costs
     assert row(view, "membership alone") == [0.012, 0.988]
     assert shown(figure, "Pixel", 0)["table"] == opening["table"]

@@ -91,9 +91,9 @@ def test_the_table_is_the_librarys_move():
 def test_frozen_refuses_every_rise_and_hot_none(grey):
     figure = Annealing(grey, temperatures=(0, 1e6))
     shown(figure)
-    assert "the rule accepts 0." in shown(figure, "Presets", 0)["caption"]
+    assert "the rule accepts 0 of those." in shown(figure, "Presets", 0)["caption"]
     hot = shown(figure, "Presets", 1)["caption"]
-    assert f"the rule accepts {hot.split()[2]}." in hot
+    assert f"the rule accepts {hot.split()[2]} of those." in hot
 
 
 def test_every_rise_is_drawn_at_its_true_value():
@@ -103,7 +103,7 @@ def test_every_rise_is_drawn_at_its_true_value():
     delta = figure.moves().delta
     rises = np.sort(delta[delta > 0])
     assert rule["specification"]["scales"][0]["domain"][0] < rises[0] < 1e-8
-    assert_allclose(sorted(rule["data"][4]["x"] + rule["data"][5]["x"]), rises, rtol=1e-4)
+    assert_allclose(sorted(rule["data"][5]["x"] + rule["data"][6]["x"]), rises, rtol=1e-4)
 
 
 def test_any_proposal_can_be_clicked():

@@ -86,6 +86,9 @@ _MISTAKES: dict[str, Function] = {
     "The centres move only once: each iteration must begin from the last one's centres.": (
         lambda image, V, m, t: _run(image, V, m, min(t, 1))
     ),
+    "The memberships are computed only once: update them inside the loop.": (
+        lambda image, V, m, t: (_run(image, V, m, min(t, 1))[0], _run(image, V, m, 0)[1])
+    ),
     "You run one iteration too many.": lambda image, V, m, t: _run(image, V, m, t + 1),
     "You run one iteration too few.": lambda image, V, m, t: _run(image, V, m, max(t - 1, 0)),
     "Keep the centres in the order in which they were given.": (

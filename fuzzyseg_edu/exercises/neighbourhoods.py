@@ -141,6 +141,10 @@ def check_fuzzy_factor(attempt: Function) -> Verdict:
         "Multiply each neighbour's objection by its weight in omega.": (
             lambda u, D, m: fuzzy_factor(u, D, np.sign(omega), m)
         ),
+        "Use the weights in omega: the neighbours count unequally, and the middle not at all.": (
+            lambda u, D, m: fuzzy_factor(u, D, np.ones((3, 3)), m)
+        ),
+        "D is squared already.": lambda u, D, m: fuzzy_factor(u, D**2, omega, m),
     }
     cases = {"m = 2": (u, D, 2.0), "m = 1.5": (u, D, 1.5)}
     return judge(attempt, lambda u, D, m: fuzzy_factor(u, D, omega, m), cases, mistakes)

@@ -84,13 +84,13 @@ def judge(
         if not all(map(np.array_equal, given, arguments)):
             advice = "work on a copy, and avoid in-place operations such as *="
             return Verdict(False, f"It changes its arguments: {advice}.", case)
-        for part in parts:
+        for at, part in enumerate(parts, start=1):
             if _same(answer[part], expected[part]):
                 continue
             # Two mistakes may agree on the cases so far. The later cases tell them apart.
             own = answers(attempt, cases.values(), parts)
             fit = {
-                hint: _agreement(own, answers(mistake, cases.values(), parts), part)
+                hint: _agreement(own, answers(mistake, cases.values(), parts), parts[:at])
                 for hint, mistake in mistakes.items()
             }
             hint = max(fit, key=fit.__getitem__)
@@ -126,9 +126,11 @@ def _same(answer: Floats, expected: Floats) -> bool:
     return same_shape and np.allclose(answer, expected, 1e-7, 1e-12, equal_nan=True)
 
 
-def _agreement(own: list[dict[str, Floats]], other: list[dict[str, Floats]], part: str) -> int:
-    """How many answers have the same ``part``, before the first that differs."""
-    same = [_same(a[part], b[part]) for a, b in zip(own, other, strict=False)]
+def _agreement(
+    own: list[dict[str, Floats]], other: list[dict[str, Floats]], parts: Sequence[str]
+) -> int:
+    """How many answers have the same ``parts``, before the first that differs."""
+    same = [all(_same(a[p], b[p]) for p in parts) for a, b in zip(own, other, strict=False)]
     return [*same, False].index(False)
 
 

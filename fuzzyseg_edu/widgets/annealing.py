@@ -12,7 +12,7 @@ from ..fitting import Seed
 from ..inputs import Image, real_number, some_numbers
 from ..methods import sapsofcm
 from ..methods.search.psofcm import acceptance, fitness
-from .live import INK, Axis, Chart, View, live
+from .live import GREY, INK, Axis, Chart, View, live
 from .swarm import STYLES, Swarm, outcomes
 
 STAGES = 30  # soon after these, the rises of an easy search are only rounding error
@@ -129,11 +129,19 @@ class Annealing(Swarm):
         column, rises = 10 ** (low - gap), np.logspace(low, top, 150)
         powers = 10 ** np.arange(low + np.ceil(gap / 2), top, np.ceil(1.6 * gap))
         ticks = {column: "≤ 0"} | {power: f"{power:g}" for power in powers}
-        x = Axis("change Δ", 10 ** (low - 1.4 * gap), 10**top, log=True, ticks=ticks)
+        x = Axis(
+            "change Δ, on a logarithmic scale",
+            10 ** (low - 1.4 * gap),
+            10**top,
+            log=True,
+            ticks=ticks,
+        )
         chart = Chart(title, x, Axis("draw, and chance", -0.04, 1.04), 300, 240)
         chances = acceptance(rises, T)
         chart.area([x.start, 10 ** (low - 0.6 * gap)], 0, 1, opacity=0.2)
         chart.area(rises, 0, chances, opacity=0.2)
+        first = acceptance(rises, self.factor * self.variance)
+        chart.line(rises, first, GREY, width=1.5, dashed=True, name="at T₀")
         chart.line(rises, chances, name=f"exp(−Δ/T), T = {T:.4g}")
         across = np.where(moves.delta > 0, moves.delta, column)
         for name, chosen in outcomes(moves).items():

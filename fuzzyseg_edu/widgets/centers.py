@@ -126,16 +126,15 @@ class Centers(Figure):
             label = eq.labels(self.memberships(x[None]))[0]
             text = f"{name} is clustered as x = {vector_text(x)}, and has the label {label}."
         if (n := len(self.samples.X)) < self.n_whole:
-            text += (
-                f" For speed, a weighted {n:,} of the {self.n_whole:,} samples move the centres."
-            )
+            text += f" For speed, the centres follow {n:,} of the {self.n_whole:,} samples."
         return text
 
     def table(self) -> list[list[str]]:
-        return [] if (x := self.chosen()) is None else working(x, self.deciding, self.m)
+        heading = "centre v" if np.array_equal(self.deciding, self.V) else "previous centre"
+        return [] if (x := self.chosen()) is None else working(x, self.deciding, self.m, heading)
 
 
-def working(x: Floats, V: Floats, m: float) -> list[list[str]]:
+def working(x: Floats, V: Floats, m: float, heading: str) -> list[list[str]]:
     """The membership update for one sample, written out with a row for each cluster."""
     D = eq.squared_distances(x[None], V)[:, 0]
     u = eq.memberships(D[:, None], m)[:, 0]
@@ -149,5 +148,5 @@ def working(x: Floats, V: Floats, m: float) -> list[list[str]]:
         [str(i), vector_text(V[i]), f"{D[i]:.5g}", f"{closeness[i]:.4g}", f"{u[i]:.3f}"]
         for i in range(len(V))
     ]
-    header = ["cluster", "centre v", "cost d²", name, "u, its share"]
+    header = ["cluster", heading, "cost d²", name, "u, its share"]
     return [header, *rows, ["sum", "", "", f"{closeness.sum():.4g}", f"{u.sum():.3f}"]]

@@ -23,9 +23,9 @@ from .live import Control, Figure, View, button, live, picture, upload
 from .live.site import kernel_will_listen
 
 PREVIEW_SIDE, VOLUME_SIDE, MOST_CLUSTERS = 400, 96, 12
-SCIPY_METHODS = ("sffcm", "isa_amfr", "morph_fcm", "robust", "regions")
-NEED_SCIPY = (*SCIPY_METHODS, "min_area", "lab")  # so the site does not offer them
-IN_A_NOTEBOOK = f"A notebook adds the full size, Lab and the methods {', '.join(SCIPY_METHODS)}."
+# The site does not offer these methods and settings.
+NEED_SCIPY = ("sffcm", "isa_amfr", "morph_fcm", "robust", "regions", "min_area", "lab")
+IN_A_NOTEBOOK = "In the notebook, this figure has more methods, and can save a full-size result."
 
 
 class Playground(Figure):

@@ -182,7 +182,7 @@ class Pruning(Figure):
         last = min(t, self.run.dropped_at[j])
         f, threshold = self.run.offered[last, :, j].min(), self.run.thresholds[last]
         text += f" The smallest weight of {names[j]} {'is' if last == t else 'was'} {f:.3g},"
-        text += f" against a threshold of {threshold:.3g}."
+        text += f" against a threshold of {threshold:.3g}, with n = {self.w.sum():,.0f}."
         text += f" The {MOST_LISTED} heaviest are listed." * (len(self.names) > MOST_LISTED)
         return text + f" For speed, reruns use a sample of {len(self.w):,}." * self.is_thinned
 

@@ -138,11 +138,11 @@ class Swarm(Figure):
         made = moves.accepted[moves.uphill]
         text = f"Stage {self.stage}: {made.size} of {moves.uphill.size} proposals go uphill"
         text += " by more than rounding error" * bool((moves.delta[~moves.uphill] > 0).any())
-        text += f". At T = {stage.temperature:.4g}, the rule accepts {made.sum()}" * self.anneals
-        text += (
-            f". After {stage.evaluations:,} evaluations, the best J is {stage.best:.6g} per sample"
-        )
-        return text + f", in a summary of {len(self.samples.X):,}" * self.is_summary + "."
+        if self.anneals:
+            text += f". At T = {stage.temperature:.4g}, the rule accepts {made.sum()} of those"
+        text += f". After {stage.evaluations:,} evaluations, the best J is {stage.best:.6g}"
+        scope = f", in a summary of {len(self.samples.X):,}" if self.is_summary else ""
+        return f"{text} per sample{scope}."
 
     def draw(self) -> View:
         controls = [

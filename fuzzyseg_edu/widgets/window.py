@@ -22,7 +22,7 @@ LONGEST_SIDE, PANEL_WIDTH = 128, 140
 class Window(Figure):
     """Pick a pixel, paint its window, and read each neighbour's term of the fuzzy factor.
 
-    The centres and memberships are those at the run's end. A painted cell gets FCM's memberships
+    The centres and memberships are those at the run's end. A painted square gets FCM's memberships
     for its new value, which is the brush's in every channel. Play paints the nearest neighbours.
 
     Args:
@@ -88,7 +88,7 @@ class Window(Figure):
         terms = weights * dissent(self.U, D, self.method.m)
         rgb = pictures.to_rgb(np.vstack([self.X, *self.extremes]))[:-2]
         window = self.grid(f"Paint with {self.brush:.5g}", rgb, self.X.mean(axis=1), self.present)
-        window.on_pick("Paint a cell", self.side // 2, self.side // 2, self.paint, 1, "paint")
+        window.on_pick("Paint a square", self.side // 2, self.side // 2, self.paint, 1, "paint")
         rows, columns = np.nonzero(self.painted.reshape(self.side, -1))
         window.points(columns + 0.35, rows - 0.35, ALERT, outline="white")
         image = self.preview.chart("Pick a pixel", width=PANEL_WIDTH)
@@ -120,6 +120,7 @@ class Window(Figure):
             gain, discount = dependable_terms(D, self.V, method.alpha, method.beta, method.q)
             own, notes = gain * D - discount, f" Its gain is {gain[0]:.2f}."
             costs["gain × d²" + " − discount" * bool(method.beta)] = own
+        G = np.where(G > 1e-9 * G.max(), G, 0)  # the rest is rounding error
         costs |= {"fuzzy factor G": G, "cost": (cost := own + G[:, None])}
         alone, u = eq.memberships(D, method.m)[:, 0], eq.memberships(cost, method.m)[:, 0]
         table = [["cluster", *map(str, range(len(u)))], ["centre", *map(vector_text, self.V)]]
@@ -129,7 +130,7 @@ class Window(Figure):
         first, final = alone.argmax(), u.argmax()
         verdict = "It stays there" if first == final else f"It is outvoted, and joins {final}"
         if count := self.painted.sum():
-            notes += f" Painted cells ({count}, dotted) get FCM's memberships for their new value."
+            notes += f" Painted squares: {count}. Each has a dot, and FCM's memberships."
         if self.preview.stride > 1:
             notes += f" One row and column in {self.preview.stride} can be picked."
         return f"Alone, {name} would join cluster {first}. {verdict}.{notes}", table
