@@ -6,17 +6,22 @@ from numpy.typing import ArrayLike
 from .arrays import Floats, Integers
 
 MOST_BINS = 128
+SPIKE = 4  # times the height that nine tenths of the bins stay below
 
 
 def histogram(x: Floats, w: Floats) -> tuple[Floats, Floats]:
-    """The bins' edges, and their heights as shares of the tallest."""
+    """The bins' edges, and their heights as shares of the tallest.
+
+    A spike, such as a black background, would flatten all the others. It is cut off, above 1.
+    """
     # Bins that hold equally many possible levels, or whole-number data would show a comb.
     span = np.ptp(x) or abs(x[0]) or 1
     step = max(np.diff(np.unique(x)).min(initial=span), span * 1e-6)
     width = step * np.ceil(np.ptp(x) / step / MOST_BINS + 1e-9)
     edges = np.arange(x.min() - step / 2, x.max() + width, width)
     counts, _ = np.histogram(x, edges, weights=w)
-    return edges, counts / counts.max()
+    tallest = min(counts.max(), SPIKE * np.quantile(counts[counts > 0], 0.9))
+    return edges, np.minimum(counts / tallest, 1.4)
 
 
 def some_rows(weights: ArrayLike, most: int) -> Integers:

@@ -13,7 +13,7 @@ import vl_convert
 from figures import shown
 
 import fuzzyseg_edu as fz
-from fuzzyseg_edu import pictures
+from fuzzyseg_edu import pictures, projection
 from fuzzyseg_edu.widgets.live import Axis, Chart, Figure, View, site, still, widget
 
 MARKUP = """<b>"&'] + x["""
@@ -83,6 +83,27 @@ def test_the_kernel_answers_a_bad_file_with_its_name(grey):
     problem = json.loads(sent[1]["reply"])["problem"]
     assert "notes.png" in problem
     assert "/notes" not in problem
+
+
+def test_the_kernel_answers_even_if_it_is_interrupted():
+    def interrupted():
+        raise KeyboardInterrupt
+
+    figure, sent = widget.LiveFigure(Named()), []
+    figure.send, figure.figure.draw = sent.append, interrupted
+    figure._answer(None, {"id": 0, "event": []}, [])
+    assert json.loads(sent[0]["reply"]) == {"problem": "Interrupted."}
+
+
+def test_a_figure_of_a_result_refuses_an_image(grey):
+    with pytest.raises(TypeError, match="takes the result"):
+        fz.widgets.window_inspector(grey)
+
+
+def test_a_black_background_does_not_flatten_the_histogram():
+    _, heights = projection.histogram(np.arange(50.0), np.array([1e6, *[100] * 49]))
+    assert heights[0] > 1
+    assert heights[1:].min() == 0.25
 
 
 def test_a_data_url_holds_the_picture(colour):

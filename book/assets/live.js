@@ -7,6 +7,7 @@
   const INVITATION = location.protocol == "file:"
     ? "Play shows a recorded run. The other controls need Python, which cannot start from a file."
     : "Play shows a recorded run. Touch any control to load Python (19 MB, once), and steer it.";
+  const LOST_BITS = "The browser keeps only 8 of this file's 16 bits. A notebook keeps them all.";
 
   async function recordedViews(root) {
     const bytes = Uint8Array.from(atob(root.querySelector(".fz-run").text), c => c.charCodeAt());
@@ -39,6 +40,11 @@
     return [file.name, width, btoa(Array.from(data, byte => String.fromCharCode(byte)).join(""))];
   }
 
+  async function is16BitPng(file) {
+    const header = await file.slice(0, 25).arrayBuffer().then(bytes => new Uint8Array(bytes));
+    return String.fromCharCode(...header.slice(1, 4)) == "PNG" && header[24] == 16;
+  }
+
   async function mount(root, key) {
     const { file } = root.querySelector(".fz-pickle").dataset;
     const views = await recordedViews(root);
@@ -64,8 +70,10 @@
         isSteered = true;
         root.classList.remove("fz-asleep");
       }
-      if (values[0] instanceof File) return call("respond_to_picture", key, label, ...await decoded(values[0]));
-      return call("respond", key, label, ...values);
+      if (!(values[0] instanceof File)) return call("respond", key, label, ...values);
+      const reply = await call("respond_to_picture", key, label, ...await decoded(values[0]));
+      if (await is16BitPng(values[0])) reply.problem += ` ${LOST_BITS}`;
+      return reply;
     }
 
     root.classList.add("fz-asleep");

@@ -18,7 +18,7 @@ class PixelInspector(Centers):
     """Show any pixel's numbers substituted into FCM's membership update.
 
     Args:
-        result: Of an image; of a volume, the middle slice is used.
+        result: Of ``fcm`` on an image; of a volume, the middle slice is used.
         pixels: Named (row, column) presets. By default: the surest pixel, a typical one, the most
             doubtful, and the most remote.
     """

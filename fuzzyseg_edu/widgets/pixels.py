@@ -12,6 +12,8 @@ Pixel = tuple[int, int]
 
 def check_pixels(pixels: Mapping[str, Pixel], shape: tuple[int, ...]) -> dict[str, Pixel]:
     """Refuse presets that lie outside the image. A pixel with two names keeps the first."""
+    if not isinstance(pixels, Mapping):
+        raise ValueError('Give each pixel a name, as {"Corner": (0, 0)}.')
     names: dict[Pixel, str] = {}
     for name, pixel in pixels.items():
         if len(pixel) != 2 or not all(

@@ -138,6 +138,9 @@ def test_a_readers_picture_is_segmented_without_leaving_the_browser(page, site_u
     choose("<b>notes.png", b"no picture")
     expect(figure.locator(".fz-status")).to_contain_text("cannot read <b>notes.png")
     assert_same_words(caption(figure), native)
+    PIL.Image.fromarray(image[..., 0].astype(np.uint16) * 16).save(file := BytesIO(), "png")
+    choose("deep.png", file.getvalue())
+    expect(figure.locator(".fz-status")).to_contain_text("only 8 of this file's 16 bits")
     assert methods == {"GET"}
 
 

@@ -86,9 +86,15 @@ def test_the_first_chapters_figures_are_live_and_reopen_as_stills(page, lab_url,
     for figure in figures.all():
         work_controls(figure)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    cells = page.locator(".jp-Cell").count()
+    figures.first.locator(".fz-plot").first.click()
+    page.keyboard.type("xddab")  # elsewhere these cut, delete and insert cells
+    assert (page.locator(".jp-Cell").count(), figures.count()) == (cells, 4)
 
     page.evaluate("jupyterapp.shell.currentWidget.context.save()")
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    figures.first.get_by_role("button", name="Half step").click()
+    expect(figures.first).to_contain_text("this cell again", timeout=20_000)
     page.reload()
     lost = page.get_by_text("model not found")
     expect(lost).to_have_count(4, timeout=90_000)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from functools import wraps
+from inspect import signature
 from typing import TYPE_CHECKING, ParamSpec
 
+from ...result import Result
 from .chart import ALERT, GREY, INK, Axis, Chart, class_color, hex_colors
 from .figure import Control, Figure, View, button, upload
 from .preview import Preview, picture
@@ -21,6 +23,8 @@ def live(make: Callable[Arguments, Figure]) -> "Callable[Arguments, LiveFigure]"
     def show(*args: Arguments.args, **kwargs: Arguments.kwargs) -> "LiveFigure":
         from .widget import LiveFigure  # the page has the figures, but no ipywidgets
 
+        if args and "result" in signature(make).parameters and not isinstance(args[0], Result):
+            raise TypeError("This figure takes the result of segment or cluster, not the data.")
         return LiveFigure(make(*args, **kwargs))
 
     return show

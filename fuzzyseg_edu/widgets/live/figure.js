@@ -1,6 +1,6 @@
 // Draws the views that a Python figure describes, and reports what the reader does to them.
 // An event is a control's label, followed by its values. No figure's mathematics is here.
-const PLAY_INTERVAL = 650;
+const PLAY_INTERVAL = 650, SLOW_REPLY = 800; // milliseconds
 const KEY_PIXELS = 4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const VEGA_OPTIONS = {
@@ -85,13 +85,13 @@ const CONTROLS = {
     const range = element("input", { type: "range", "aria-label": label });
     const field = element("input", { type: "number", "aria-label": `${label}, as a number` });
     range.oninput = () => send((field.value = toValue(range.valueAsNumber)));
-    field.onchange = () => field.value && send(field.valueAsNumber);
+    field.onchange = () => (field.value ? send(field.valueAsNumber) : (field.value = field.defaultValue));
     return [labelled(label, range, field), ({ low, high, step, value }) => {
       const [min, max] = [toPlace(low), toPlace(high)];
       Object.assign(range, { min, max, step: step || (max - min) / 100, value: toPlace(Math.max(value, low)) });
       const rounded = Number.isInteger(value) ? value : +value.toPrecision(5);
       const shown = rounded && Math.abs(rounded) < 1e-3 ? rounded.toExponential() : rounded;
-      Object.assign(field, { step: step || "any", value: shown });
+      Object.assign(field, { step: step || "any", value: shown, defaultValue: shown });
       range.setAttribute("aria-valuetext", shown);
     }];
   },
@@ -260,9 +260,10 @@ class LiveFigure {
     root.replaceChildren(bar, this.status, this.rows, this.caption, this.download, this.table);
     root.classList.add("fz-figure", "tex2jax_ignore", "mathjax_ignore");
     root.role = "group";
-    root.dataset.lmSuppressShortcuts = true; // JupyterLab would take the arrow keys
     root.onkeydown = key => {
-      if (ARROWS[key.key]) key.stopPropagation();
+      // In Jupyter a letter is a command, such as x to cut the cell, and an arrow leaves the cell.
+      const isOurs = ARROWS[key.key] || key.key.length == 1 || (key.key == "Enter" && !key.shiftKey);
+      if (isOurs && !key.ctrlKey && !key.metaKey) key.stopPropagation();
       if (key.key != "Enter" || !key.target.matches("[type=text], [type=number]")) return;
       key.target.blur(); // this sends the value, which Enter alone does not do in JupyterLab
       key.target.focus();
@@ -305,7 +306,11 @@ class LiveFigure {
     if (this.#isBusy) return;
     this.root.ariaBusy = this.#isBusy = true;
     while (this.#queue.length) {
-      const reply = await this.ask(this.#queue.shift(), this.say).catch(error => ({ problem: error.message }));
+      const slow = setTimeout(() => this.root.classList.add("fz-slow"), SLOW_REPLY);
+      const reply = await this.ask(this.#queue.shift(), this.say)
+        .catch(error => ({ problem: error.message }));
+      clearTimeout(slow);
+      this.root.classList.remove("fz-slow");
       if (reply.view?.finished ?? true) this.pause();
       await this.show(reply);
     }

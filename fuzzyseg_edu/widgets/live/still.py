@@ -52,7 +52,7 @@ def _whole(chart: Chart, width: float) -> dict[str, Any]:
         source["values"] = [layer]
     whole |= {"width": inner, "height": inner * chart.aspect if chart.aspect else chart.height}
     title = textwrap.wrap(chart.title, int(width / 6.5))
-    whole |= {"autosize": "pad", "padding": 0, "background": "white"}
+    whole |= {"autosize": "pad", "padding": 2, "background": "white"}
     whole["title"] = {"text": title, "fontSize": FONT_SIZE + 1, "fontWeight": "normal"}
     if chart.legend:
         keys, names = chart.legend.values(), [*chart.legend]

@@ -1,6 +1,8 @@
 
 // In a notebook, the kernel answers. It also sends Vega, once for each browser tab.
 const PATIENCE = 4000;
+const WAITING = "Waiting for the kernel, which you can interrupt. If it has restarted, run this cell again.";
+const LARGE_FILE = " Some servers refuse files of over 10 MB: use fz.read_image.";
 
 function render({ model, el }) {
   const waiting = new Map();
@@ -15,12 +17,16 @@ function render({ model, el }) {
 
   async function ask([label, ...values], say) {
     const file = values[0] instanceof File && values[0];
-    const slow = setTimeout(say, PATIENCE, "Waiting for the kernel. If it has restarted, run this " +
-      "cell again." + (file ? " Some servers refuse files of over 10 MB: use fz.read_image." : ""));
-    const event = file ? [label, file.name] : [label, ...values];
-    const { reply } = await send({ event }, file ? [await file.arrayBuffer()] : undefined);
-    clearTimeout(slow);
-    return JSON.parse(reply);
+    const slow = setTimeout(say, PATIENCE, WAITING + (file ? LARGE_FILE : ""));
+    try {
+      const event = file ? [label, file.name] : [label, ...values];
+      const { reply } = await send({ event }, file ? [await file.arrayBuffer()] : undefined);
+      return JSON.parse(reply);
+    } catch {
+      return { problem: "The kernel has stopped or restarted. Run this cell again." };
+    } finally {
+      clearTimeout(slow);
+    }
   }
 
   // The still stays until the kernel has answered.

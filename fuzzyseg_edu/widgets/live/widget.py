@@ -65,6 +65,8 @@ class LiveFigure(anywidget.AnyWidget):
         try:
             event = [event[0], _read(event[1], buffers[0])] if buffers else event
             reply = self.figure.respond(*event)
+        except KeyboardInterrupt:
+            reply = {"problem": "Interrupted."}
         except Exception as error:  # the page waits for a reply, and a notebook hides this error
             reply = {"problem": str(error) or type(error).__name__}
         script = vega_script() if request.get("needs_vega") else ""
