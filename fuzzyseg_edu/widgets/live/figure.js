@@ -26,7 +26,9 @@ function reconcile(parent, items, keyOf, make) {
     return old.get(key) ?? Object.assign(make(item), { key });
   });
   for (const node of old.values()) if (!nodes.includes(node)) node.remove();
-  nodes.forEach((node, at) => parent.children[at] == node || parent.insertBefore(node, parent.children[at]));
+  nodes.forEach((node, at) => {
+    if (parent.children[at] != node) parent.insertBefore(node, parent.children[at]);
+  });
   return Promise.all(nodes.map((node, at) => node.update(items[at])));
 }
 
@@ -81,14 +83,19 @@ const CONTROLS = {
   },
 
   slider({ label, log }, send) {
-    const [toPlace, toValue] = log ? [Math.log10, place => +(10 ** place).toPrecision(2)] : [Number, Number];
+    const toPlace = log ? Math.log10 : Number;
+    const toValue = log ? place => +(10 ** place).toPrecision(2) : Number;
     const range = element("input", { type: "range", "aria-label": label });
     const field = element("input", { type: "number", "aria-label": `${label}, as a number` });
     range.oninput = () => send((field.value = toValue(range.valueAsNumber)));
-    field.onchange = () => (field.value ? send(field.valueAsNumber) : (field.value = field.defaultValue));
+    field.onchange = () => {
+      if (field.value) send(field.valueAsNumber);
+      else field.value = field.defaultValue;
+    };
     return [labelled(label, range, field), ({ low, high, step, value }) => {
       const [min, max] = [toPlace(low), toPlace(high)];
-      Object.assign(range, { min, max, step: step || (max - min) / 100, value: toPlace(Math.max(value, low)) });
+      const place = toPlace(Math.max(value, low));
+      Object.assign(range, { min, max, step: step || (max - min) / 100, value: place });
       const rounded = Number.isInteger(value) ? value : +value.toPrecision(5);
       const shown = rounded && Math.abs(rounded) < 1e-3 ? rounded.toExponential() : rounded;
       Object.assign(field, { step: step || "any", value: shown, defaultValue: shown });
@@ -129,9 +136,10 @@ class Panel {
     this.legend.replaceChildren(...Object.entries(panel.legend).map(([name, { color, shape }]) =>
       element("span", {}, element("b", { class: `fz-${shape}`, style: `color: ${color}` }), name)));
     const { target } = panel;
+    const keys = target?.mode == "paint" ? "arrow keys and Enter" : "arrow keys";
     Object.assign(this.plot, {
       role: target ? "application" : panel.handles.length ? "group" : "img",
-      ariaLabel: target ? `${target.label}: use the arrow keys${target.mode == "paint" ? " and Enter" : ""}` : panel.title,
+      ariaLabel: target ? `${target.label}: use the ${keys}` : panel.title,
     });
     this.plot.dataset.mode = target?.mode ?? "";
     target ? (this.plot.tabIndex = 0) : this.plot.removeAttribute("tabindex");
@@ -253,7 +261,8 @@ class LiveFigure {
     this.controls = element("span", { style: "display: contents" });
     this.rows = element("div", { class: "fz-rows" });
     this.caption = element("div", { class: "fz-caption", "aria-live": "polite" });
-    this.table = element("div", { class: "fz-numbers", tabindex: 0, role: "group", "aria-label": "Numbers" });
+    this.table = element("div", { class: "fz-numbers", tabindex: 0, role: "group" });
+    this.table.ariaLabel = "Numbers";
     this.download = element("a", { class: "fz-download" });
     this.status = element("div", { class: "fz-status", role: "status" });
     const bar = element("div", { class: "fz-controls" }, this.play, this.controls);
@@ -342,7 +351,8 @@ class LiveFigure {
   #makeControl(control) {
     const { kind, label } = control;
     const isSkippable = kind == "slider" || kind == "steps";
-    const [node, update] = CONTROLS[kind](control, (...values) => this.send([label, ...values], isSkippable));
+    const send = (...values) => this.send([label, ...values], isSkippable);
+    const [node, update] = CONTROLS[kind](control, send);
     // A reply must not pull a control back while the reader is still moving it.
     node.update = described => this.#queue.some(event => event[0] == label) || update?.(described);
     return node;

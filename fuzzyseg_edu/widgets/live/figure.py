@@ -16,7 +16,10 @@ Then = Callable[[], object] | None
 
 @dataclass(frozen=True)
 class Control:
-    """A control. Its label names it to the reader and in events, so no two may share one."""
+    """A control. Its label names it to the reader and in events, so no two may share one.
+
+    Besides the kinds that are made below, there are ``"switch"`` and ``"text"``, with a ``value``.
+    """
 
     kind: str
     label: str
@@ -123,11 +126,6 @@ class Figure:
         # The options may have become fewer since the reader chose one.
         action = self._setter(name, lambda at: values[min(at, len(values) - 1)], then)
         return Control("steps" if ordered else "choice", label, action, settings)
-
-    def switch(self, name: str, label: str, then: Then = None) -> Control:
-        """A check box for an attribute."""
-        settings = {"value": bool(getattr(self, name))}
-        return Control("switch", label, self._setter(name, bool, then), settings)
 
     def respond(self, label: str = "", *values: Any) -> dict[str, Any]:
         """Work the control with this label, if any, and describe the new view as JSON values."""

@@ -1,7 +1,8 @@
 
 // In a notebook, the kernel answers. It also sends Vega, once for each browser tab.
 const PATIENCE = 4000;
-const WAITING = "Waiting for the kernel, which you can interrupt. If it has restarted, run this cell again.";
+const WAITING = "Waiting for the kernel, which you can interrupt. " +
+  "If it has restarted, run this cell again.";
 const LARGE_FILE = " Some servers refuse files of over 10 MB: use fz.read_image.";
 
 function render({ model, el }) {
