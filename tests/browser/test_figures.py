@@ -66,7 +66,7 @@ def test_each_control_changes_its_figure_and_gives_the_native_numbers(
         assert "only in a notebook" not in caption(figure)
         for call in page.evaluate("calls.splice(0)"):  # the same calls, in native Python
             reply = getattr(in_page, call["name"])(*call["args"])
-            if reply and "view" in reply:
+            if call["name"] == "respond" and "view" in reply:
                 native = reply["view"]
         cells = figure.locator(".fz-numbers :is(th, td)").all_text_contents()
         assert_same_words(
